@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(mirfuzz VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Fuzzing and differential testing for LLVM's machine passes")
+
+option(MIRFUZZ_SANITIZE "Build with ASan and UBSan" OFF)
+option(MIRFUZZ_CORE_ONLY "Build only the core library, which needs no LLVM" OFF)
+option(MIRFUZZ_TESTS "Build the tests" OFF)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+include(GNUInstallDirs)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+add_compile_definitions(_GNU_SOURCE)
+if(MIRFUZZ_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+else()
+  add_compile_options(-O2 -g1)
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
+add_library(mirfuzz-core STATIC ${core_sources})
+target_include_directories(mirfuzz-core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_link_libraries(mirfuzz-core PRIVATE PkgConfig::YAML PkgConfig::XXHASH)
+
+if(NOT MIRFUZZ_CORE_ONLY)
+  include(cmake/llvm.cmake)
+  include(cmake/program.cmake)
+  if(MIRFUZZ_TESTS)
+    include(cmake/tests.cmake)
+  endif()
+endif()

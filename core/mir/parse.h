@@ -1,0 +1,25 @@
+// Reads MIR text.
+#pragma once
+
+#include "core/mir/function.h"
+#include "core/support/file.h"
+
+// The functions of one file.
+struct mir_module {
+    LIST(struct mir_function *) functions;
+};
+
+struct mir_parse_options {
+    struct mir_target *target;
+    // Optional. Gives the target of a function whose IR has "target-cpu" or "target-features";
+    // the one that it lacks is NULL. Returning NULL fails the parse.
+    struct mir_target *(*retarget)(struct mir_target *target, const char *cpu, const char *features,
+                                   struct error *error);
+    // Refuse names that the target's tables lack, in place of interning them.
+    bool strict;
+};
+
+// Parses a cleaned source into `arena`. An error gives file:line:column.
+bool mir_parse(struct arena *arena, const struct source *source,
+               const struct mir_parse_options *options, struct mir_module *module,
+               struct error *error);
