@@ -6,6 +6,8 @@
 
 #include "core/mir/target.h"
 
+enum { MIR_PHYSICAL_LIMIT = 1 << 16, MIR_OPERAND_LIMIT = UINT16_MAX };
+
 enum mir_operand_kind {
     MIR_REGISTER,
     MIR_IMMEDIATE,
@@ -54,6 +56,7 @@ enum mir_instr_flag {
     MIR_FRAME_DESTROY = 1 << 1,
     MIR_BUNDLED_PRED = 1 << 2,
     MIR_BUNDLED_SUCC = 1 << 3,
+    MIR_BUNDLED = MIR_BUNDLED_PRED | MIR_BUNDLED_SUCC,
 };
 
 // The rarer parts of an instruction, as text. Instructions share one, so it is never modified.
@@ -163,6 +166,7 @@ struct mir_function {
 struct mir_function *mir_function_new(struct arena *arena, struct mir_target *target,
                                       const char *name);
 // A deep copy with the same register and block numbers and instruction ids. Strings are shared.
+// Its reference and predecessor lists are in the order that parsing its text would give.
 struct mir_function *mir_function_clone(struct arena *arena, const struct mir_function *function);
 uint32_t mir_count_instrs(const struct mir_function *function);
 // Whether the IR function has an attribute: `optnone`, or "amdgpu-ps-wqm-outputs" without quotes.
@@ -190,6 +194,8 @@ struct mir_block *mir_block_new(struct mir_function *function, struct mir_block 
 void mir_block_erase(struct mir_block *block);
 // Adds an edge of unknown probability, unless it is there.
 void mir_add_edge(struct mir_block *from, struct mir_block *to);
+// Adds an edge, even if it is there.
+void mir_append_edge(struct mir_block *from, struct mir_block *to, uint32_t probability);
 void mir_remove_edge(struct mir_block *from, struct mir_block *to);
 void mir_add_live_in(struct mir_block *block, mir_reg reg);
 // NULL when the block has no terminator.

@@ -39,6 +39,14 @@ static inline bool mir_is_use(const struct mir_operand *operand) {
     return operand->kind == MIR_REGISTER && !mir_is_def(operand);
 }
 
+static inline bool mir_is_implicit(const struct mir_operand *operand) {
+    return operand->flags & MIR_IMPLICIT;
+}
+
+static inline uint32_t mir_operand_index(const struct mir_operand *operand) {
+    return (uint32_t)(operand - operand->instr->operands);
+}
+
 // Whether the operand needs the register's value. Defining a part of it keeps the other parts.
 static inline bool mir_reads_reg(const struct mir_operand *operand) {
     return operand->kind == MIR_REGISTER && !(operand->flags & (MIR_UNDEF | MIR_INTERNAL)) &&
@@ -49,6 +57,10 @@ static inline bool mir_is(const struct mir_instr *instr, enum mir_generic generi
     return instr->opcode->generic == generic;
 }
 
+static inline bool mir_is_inline_asm(const struct mir_instr *instr) {
+    return mir_is(instr, MIR_INLINEASM) || mir_is(instr, MIR_INLINEASM_BR);
+}
+
 // Whether the opcode has any of these mir_opcode_flag bits.
 static inline bool mir_has(const struct mir_instr *instr, uint32_t opcode_flags) {
     return instr->opcode->flags & opcode_flags;
@@ -57,12 +69,17 @@ static inline bool mir_has(const struct mir_instr *instr, uint32_t opcode_flags)
 // An instruction in no block, with no operands, and room for `capacity` of them.
 struct mir_instr *mir_instr_new(struct mir_function *function, const struct mir_opcode *opcode,
                                 uint32_t capacity);
+// An instruction in no block, with exactly these operands in this order, and the ties and
+// early-clobber flags that its opcode asks for.
+struct mir_instr *mir_instr_make(struct mir_function *function, const struct mir_opcode *opcode,
+                                 const struct mir_operand *operands, uint32_t count);
 // A copy in no block, with the same ties, flags and annotations.
 struct mir_instr *mir_instr_clone(struct mir_function *function, const struct mir_instr *instr);
 
 // Puts `instr` before `before`, or at the end of the block when that is NULL.
 void mir_insert(struct mir_block *block, struct mir_instr *before, struct mir_instr *instr);
-// Takes `instr` out of its block and off the reference lists. It may be inserted again.
+// Takes `instr` out of its block and its bundle, and off the reference lists. It may be inserted
+// again.
 void mir_remove(struct mir_instr *instr);
 
 // Inserts a new instruction. It gets these operands, the ties and early-clobber flags that its
