@@ -27,7 +27,7 @@
 
 // Declares `item` as a pointer to each element in turn.
 #define LIST_EACH(item, list)                             \
-    for (__typeof__((list)->items)(item) = (list)->items; \
+    for (__typeof__(*(list)->items) *(item) = (list)->items; \
          (item) && (item) < (list)->items + (list)->count; (item)++)
 
 // Returns a larger copy of a full array, and updates `capacity`.
