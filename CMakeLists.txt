@@ -16,7 +16,9 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 add_compile_definitions(_GNU_SOURCE)
 if(MIRFUZZ_SANITIZE)
-  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # LLVM's inline allocators change under ASan, so the bridge would disagree with the libraries.
+  add_compile_options(-O1 -g1 -fsanitize=undefined -fno-sanitize-recover=all
+                      $<$<COMPILE_LANGUAGE:C>:-fsanitize=address>)
   add_link_options(-fsanitize=address,undefined)
 else()
   add_compile_options(-O2 -g1)

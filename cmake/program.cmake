@@ -1,7 +1,8 @@
 # The mirfuzz program, and the library of all but its main() that the tests link too.
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
-add_link_options(-fuse-ld=lld -Wl,--gc-sections)
+# At a fixed address, LLVM's tables need no relocation at start-up.
+add_link_options(-fuse-ld=lld -no-pie -Wl,--gc-sections)
 
 # The program has its own copy of the core, in which the code under test counts its edges.
 set(guiding_sources ${core_sources})

@@ -12,6 +12,7 @@ struct guard_failure {
     enum verdict verdict; // VERDICT_CRASH or VERDICT_HANG
     // "SIGSEGV in f < g < h" with the innermost functions, "fatal error: ...", or "no progress".
     char symptom[512];
+    char reason[512]; // as guard_abandon got it; empty for a signal
 };
 
 // Calls `work(argument)`. Returns false if it did not come back.
@@ -22,6 +23,7 @@ __attribute__((noreturn)) void guard_abandon(const char *reason);
 
 // The CPU time that one guarded call may take. The default is 10 s.
 void guard_set_time_limit(double seconds);
+double guard_time_limit(void);
 
 // How many guarded calls have failed in this process. Each may have leaked memory.
 uint64_t guard_failure_count(void);

@@ -32,6 +32,9 @@ struct outcome {
     const char *symptom;      // one line, free of register numbers and addresses; NULL when ok
     const char *not_executed; // why `executed` is false, or NULL
     const char *detail;       // lines for a person; filled in only on request
+    // Also on request, two case bodies: the input and the faulty result of a miscompile, or the C
+    // result and LLVM's of a divergence.
+    const void *expected, *actual;
 };
 
 // Whether the outcome is worth saving: a failure on valid input.

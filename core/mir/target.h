@@ -166,6 +166,7 @@ struct mir_target {
         struct names ids;
         LIST(void *) entries;
     } index[MIR_TABLES];
+    const struct mir_opcode *generics[MIR_GENERIC_COUNT];
     LIST(struct mir_derived) derived;
 };
 

@@ -25,4 +25,10 @@ Target &targetOf(const mir_target *target);
 // The one context of the process. Its errors go to guard_abandon too.
 llvm::LLVMContext &context();
 
+// A provider that reads this target's tables.
+mir_tables tablesOf(Target &target);
+
+// Takes what LLVM has written to its standard error since the last call. None of it is shown.
+std::string takeErrorOutput();
+
 } // namespace bridge

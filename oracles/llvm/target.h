@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/mir/target.h"
-#include "core/support/error.h"
+#include "core/support/file.h"
 
 // "22.1.8".
 const char *llvm_version(void);
@@ -17,3 +17,10 @@ struct mir_target *llvm_retarget(struct mir_target *target, const char *cpu, con
 
 // Whether two triples name the same architecture.
 bool llvm_same_architecture(const char *triple, const char *other);
+
+// Whether the linked LLVM has the triple's architecture.
+bool llvm_has_architecture(const char *triple);
+
+bool llvm_is_bitcode(const struct source *source);
+// The triple that bitcode names, or NULL.
+const char *llvm_bitcode_triple(struct arena *arena, const struct source *source);
