@@ -8,18 +8,25 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-// The three standard streams are files in memory, so that neither side can block the other.
-enum { STREAMS = 3, OUTPUT_LIMIT = 1 << 30 };
+enum { OUTPUT_LIMIT = 1 << 30 };
 
-static bool open_streams(const struct process *process, int streams[STREAMS]) {
-    for (int i = 0; i < STREAMS; i++)
+// The three standard streams are files in memory, so that neither side can block the other.
+static bool open_streams(struct process *process) {
+    int *streams = process->streams;
+    for (int i = 0; i < PROCESS_STREAMS; i++)
         streams[i] = memfd_create("stream", MFD_CLOEXEC);
     return streams[0] >= 0 && streams[1] >= 0 && streams[2] >= 0 &&
            (!process->input_length || pwrite(streams[0], process->input, process->input_length,
                                              0) == (ssize_t)process->input_length);
+}
+
+static void close_streams(const struct process *process) {
+    for (int i = 0; i < PROCESS_STREAMS; i++)
+        close(process->streams[i]);
 }
 
 static void read_stream(int stream, struct text *text) {
@@ -30,10 +37,12 @@ static void read_stream(int stream, struct text *text) {
 }
 
 // Runs in the child. Returns only if the program cannot be started.
-static void become(const struct process *process, const int streams[STREAMS]) {
+static void become(const struct process *process) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    for (int i = 0; i < STREAMS; i++)
-        dup2(streams[i], i);
+    if (process->apart)
+        setpgid(0, 0);
+    for (int i = 0; i < PROCESS_STREAMS; i++)
+        dup2(process->streams[i], i);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){OUTPUT_LIMIT, OUTPUT_LIMIT});
     // With both limits equal the kernel sends SIGKILL, which LLVM cannot mistake for a crash.
@@ -44,11 +53,11 @@ static void become(const struct process *process, const int streams[STREAMS]) {
 
 // Returns the child's id, or -1 with errno set. Unlike posix_spawn, this can set limits; unlike
 // fork, it does not copy the page tables of a large process.
-static pid_t start(const struct process *process, const int streams[STREAMS]) {
+static pid_t start(const struct process *process) {
     volatile int cause = 0;
     pid_t child = vfork(); // NOLINT(bugprone-unsafe-functions)
     if (child == 0) {
-        become(process, streams);
+        become(process);
         cause = errno;
         _exit(127);
     }
@@ -59,31 +68,47 @@ static pid_t start(const struct process *process, const int streams[STREAMS]) {
     return -1;
 }
 
-static void await(struct process *process, pid_t child) {
+bool process_start(struct process *process, struct error *error) {
+    process->id = open_streams(process) ? start(process) : -1;
+    if (process->id < 0) {
+        fail(error, "cannot run %s: %s", process->arguments[0], strerror(errno));
+        close_streams(process);
+        return false;
+    }
+    process->descriptor = (int)syscall(SYS_pidfd_open, process->id, 0);
+    return true;
+}
+
+bool process_has_ended(const struct process *process) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)process->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+void process_kill(const struct process *process) {
+    kill(process->apart ? -process->id : process->id, SIGKILL);
+}
+
+void process_wait(struct process *process) {
     int status = 0;
     struct rusage usage = {0};
-    while (wait4(child, &status, 0, &usage) < 0 && errno == EINTR)
+    while (wait4(process->id, &status, 0, &usage) < 0 && errno == EINTR)
         continue;
     process->status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     process->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     process->timed_out = process->cpu_seconds && process->signal == SIGKILL &&
                          usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + 2 >= process->cpu_seconds;
+    process_free(process);
+    read_stream(process->streams[1], &process->output);
+    read_stream(process->streams[2], &process->errors);
+    close_streams(process);
+    close(process->descriptor);
 }
 
 bool process_run(struct process *process, struct error *error) {
-    int streams[STREAMS];
-    pid_t child = open_streams(process, streams) ? start(process, streams) : -1;
-    if (child < 0) {
-        fail(error, "cannot run %s: %s", process->arguments[0], strerror(errno));
-    } else {
-        await(process, child);
-        process_free(process);
-        read_stream(streams[1], &process->output);
-        read_stream(streams[2], &process->errors);
-    }
-    for (int i = 0; i < STREAMS; i++)
-        close(streams[i]);
-    return child >= 0;
+    if (!process_start(process, error))
+        return false;
+    process_wait(process);
+    return true;
 }
 
 void process_free(struct process *process) {
