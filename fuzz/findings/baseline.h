@@ -7,6 +7,7 @@
 #include "fuzz/findings/finding.h"
 
 struct baseline {
+    const char *folder; // that holds the entries
     struct finding_list entries;
     struct names signatures; // to an index into `entries`
 };

@@ -7,6 +7,7 @@
 //     report.md      a draft for LLVM's tracker
 #pragma once
 
+#include "fuzz/findings/listing.h"
 #include "fuzz/subjects/subject.h"
 
 #include <jansson.h>
@@ -30,12 +31,14 @@ struct finding {
     enum blame blame;
     enum certainty certainty;
     bool known;     // the baseline has it
+    bool llc_alone; // the llc command of the RUN line shows the failure
     uint64_t count; // how many cases had this cause
     bool has_seed;
     uint64_t seed;
     uint32_t original_size, reduced_size; // in instructions
 
     const char *symptom, *detail;   // of the reduced case
+    const char *defect;             // as in `struct outcome`
     const char *cause;              // one sentence, where the baseline gives one
     const char *reference;          // "LLVM 22.1.8"
     const char *llc, *plugin;       // as in `struct settings`
@@ -62,9 +65,16 @@ bool finding_save(const char *folder, const struct finding *finding, struct erro
 // Rewrites only the finding.json of a saved finding, as when `count` has changed.
 bool finding_save_json(const char *folder, const struct finding *finding, struct error *error);
 
-// Reads the finding whose own folder is `path`, with its cases.
+// Reads the finding whose own folder is `path`, without its cases. The caller releases the object.
+json_t *finding_read_json(struct arena *arena, const char *path, struct finding *finding,
+                          struct error *error);
+// The same, with its cases.
 bool finding_load(struct arena *arena, const char *path, struct finding *finding,
                   struct error *error);
+
+// Appends the path of each finding in a folder.
+bool findings_list(struct arena *arena, const char *folder, struct listing *found,
+                   struct error *error);
 
 struct finding_list {
     LIST(struct finding) findings;
