@@ -1,5 +1,7 @@
 #include "core/amdgpu/isa.h"
 
+#include "core/analysis/liveness.h"
+
 #include <string.h>
 
 enum { EXPORT_DUAL_SOURCE_0 = 21, EXPORT_DUAL_SOURCE_1 = 22 };
@@ -164,6 +166,41 @@ enum amdgpu_bank amdgpu_bank(const struct amdgpu *gpu, const struct mir_function
     return reg ? bank_of_name(mir_register(gpu->target, reg)->name) : AMDGPU_SGPR;
 }
 
+// The register that `key` has in a function's machineFunctionInfo, or 0.
+static mir_reg register_in_field(struct mir_target *target, const char *text, const char *key) {
+    const char *at = strstr(text, key);
+    if (!at)
+        return 0;
+    at += strlen(key);
+    at += strspn(at, " \t:'\"$");
+    uint32_t id = mir_target_find(target, MIR_REGISTERS, at, strcspn(at, " \t\n'\",}"));
+    return id == NAME_ABSENT ? 0 : id;
+}
+
+static bool addresses_the_stack(const struct mir_function *function, mir_reg reg) {
+    static const char *const keys[] = {"scratchRSrcReg", "frameOffsetReg", "stackPtrOffsetReg"};
+    LIST_EACH (field, &function->fields) {
+        if (strcmp(field->key, "machineFunctionInfo") != 0)
+            continue;
+        for (size_t i = 0; i < COUNT_OF(keys); i++) {
+            mir_reg named = register_in_field(function->target, field->text, keys[i]);
+            if (named && shared_units(function->target, reg, named))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool amdgpu_is_reserved(const struct amdgpu *gpu, const struct mir_function *function,
+                        mir_reg reg) {
+    if (reg == gpu->mode || amdgpu_is_exec(gpu, reg))
+        return true;
+    const char *name = mir_register(gpu->target, reg)->name;
+    if (!strncmp(name, "sgpr", 4))
+        return name[4] == '_' || addresses_the_stack(function, reg);
+    return reg != gpu->scc && strncmp(name, "vcc", 3) != 0 && bank_of_name(name) == AMDGPU_SGPR;
+}
+
 uint32_t amdgpu_operand_bits(const struct mir_function *function,
                              const struct mir_operand *operand) {
     if (operand->subreg)
@@ -208,6 +245,5 @@ bool amdgpu_misbehaves_without_lanes(const struct amdgpu *gpu, const struct mir_
             return true;
     return amdgpu_role(gpu, instr) == AMDGPU_NEEDS_A_LANE || amdgpu_is(instr, AMDGPU_EXPORT) ||
            (amdgpu_is(instr, AMDGPU_SMEM) && mir_has(instr, MIR_OP_STORES)) ||
-           mir_has(instr, MIR_OP_RETURN | MIR_OP_CALL) || mir_is(instr, MIR_INLINEASM) ||
-           mir_is(instr, MIR_INLINEASM_BR);
+           mir_has(instr, MIR_OP_RETURN | MIR_OP_CALL) || mir_is_inline_asm(instr);
 }

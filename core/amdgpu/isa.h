@@ -131,6 +131,8 @@ static inline bool amdgpu_is_exec(const struct amdgpu *gpu, mir_reg reg) {
 enum amdgpu_bank amdgpu_class_bank(const struct amdgpu *gpu, const struct mir_class *reg_class);
 enum amdgpu_bank amdgpu_bank(const struct amdgpu *gpu, const struct mir_function *function,
                              mir_reg reg);
+// Whether a physical register is withheld from the register allocator. Its liveness is not tracked.
+bool amdgpu_is_reserved(const struct amdgpu *gpu, const struct mir_function *function, mir_reg reg);
 // The width of the register, or the part of one, that an operand names.
 uint32_t amdgpu_operand_bits(const struct mir_function *function,
                              const struct mir_operand *operand);
