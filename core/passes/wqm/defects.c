@@ -1,0 +1,39 @@
+#include "core/passes/wqm/defects.h"
+
+#define CRASH_IN_PASS "SIG* in *SIWholeQuadMode*"
+
+const struct llvm_defect wqm_defects[WQM_DEFECT_COUNT] = {
+    [DEFECT_LOOP_MARKS_EXACT] = {"wqm-loop-marks-exact"},
+    [DEFECT_QUAD_LOAD_NOT_STRICT] = {"wqm-quad-load-not-strict"},
+    [DEFECT_SET_INACTIVE_FROM_EXACT] = {"wqm-set-inactive-from-exact"},
+    [DEFECT_STRICT_WQM_FROM_EXACT] = {"wqm-strict-wqm-from-exact"},
+    [DEFECT_STRICT_EXIT_CLOBBERS_SCC] = {"wqm-strict-exit-clobbers-scc"},
+    [DEFECT_EXEC_WRITE_HIDES_SCC] = {"wqm-exec-write-hides-scc"},
+    [DEFECT_EXACT_AFTER_SAVE] = {"wqm-exact-after-save"},
+    [DEFECT_EXACT_BEFORE_RESTORE] = {"wqm-exact-before-restore"},
+    [DEFECT_SWITCH_INSIDE_STRICT] = {"wqm-switch-inside-strict"},
+    [DEFECT_SWITCH_BEFORE_INIT] = {"wqm-switch-before-init"},
+    [DEFECT_KILL_CLOBBERS_SCC] = {"wqm-kill-clobbers-scc"},
+    [DEFECT_KILL_ORDERED_INVERTED] = {"wqm-kill-ordered-inverted"},
+    [DEFECT_KILL_INACTIVE_LANES] = {"wqm-kill-inactive-lanes"},
+    [DEFECT_KILL_CONSTANT_MASK] = {"wqm-kill-constant-mask"},
+
+    [DEFECT_DEBUG_HAS_NO_INDEX] = {"wqm-debug-has-no-index", CRASH_IN_PASS},
+    [DEFECT_SCC_LIVE_OUT] = {"wqm-scc-live-out", CRASH_IN_PASS},
+    [DEFECT_QUERY_FIRST] = {"wqm-query-first", CRASH_IN_PASS},
+    [DEFECT_IDLE_KILL_NO_SUCCESSOR] = {"wqm-idle-kill-no-successor", CRASH_IN_PASS},
+    [DEFECT_KILL_PHYSICAL_MASK] = {"wqm-kill-physical-mask", CRASH_IN_PASS},
+
+    [DEFECT_QUERY_LOSES_DEAD] = {"wqm-query-loses-dead", "*dead slot has no dead flag*"},
+    [DEFECT_QUERY_LOSES_SUBREG] = {"wqm-query-loses-subreg", "*TODO*"},
+    [DEFECT_SAVED_MASK_UNUSED] = {"wqm-saved-mask-unused", "*has no live interval*"},
+    [DEFECT_KILL_STALE_VCC] = {"wqm-kill-stale-vcc", "*No live segment at use*"},
+    [DEFECT_STRICT_16_BIT] = {"wqm-strict-16-bit", "*Too few operands*"},
+    [DEFECT_SET_INACTIVE_STALE_MASK] = {"wqm-set-inactive-stale-mask",
+                                        "*doesn't read the register*"},
+    [DEFECT_SET_INACTIVE_SPLITS_VALUE] = {"wqm-set-inactive-splits-value",
+                                          "*Multiple connected components*"},
+    [DEFECT_WHOLE_WAVE_CLASS] = {"wqm-whole-wave-class",
+                                 "*Illegal virtual register for instruction*"},
+    [DEFECT_INIT_INPUT_NOT_ARGUMENT] = {"wqm-init-input-not-argument", "*TODO*"},
+};

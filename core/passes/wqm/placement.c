@@ -1,0 +1,204 @@
+// A switch goes where SCC is dead, if it writes SCC and there is such a place. WQM is entered as
+// late as possible and everything else as early as possible, so that few instructions run on more
+// lanes than they need.
+
+#include "core/passes/wqm/placement.h"
+
+void list_places(struct places *places, struct mir_block *block) {
+    struct shader *shader = places->shader;
+    *places = (struct places){.shader = shader, .block = block, .list = places->list};
+    places->list.count = 0;
+    for (struct mir_instr *instr = first_non_phi(block); instr; instr = instr->next) {
+        if (instr->flags & MIR_BUNDLED_PRED)
+            continue;
+        if (places->first_terminator == places->list.count && !mir_has(instr, MIR_OP_TERMINATOR))
+            places->first_terminator++;
+        LIST_PUSH(shader->arena, &places->list, (struct place){instr});
+        if (instr == shader->exec_ready || instr == shader->live_mask_copy)
+            places->after_prologue = places->list.count;
+    }
+    places->end = places->list.count;
+    LIST_PUSH(shader->arena, &places->list, (struct place){NULL});
+}
+
+static struct mir_instr *instr_at(const struct places *places, uint32_t place) {
+    return places->list.items[place].instr;
+}
+
+static bool writes(const struct mir_instr *instr, mir_reg reg) {
+    MIR_EACH_OPERAND (operand, instr)
+        if (operand->reg == reg && mir_is_def(operand))
+            return true;
+    return false;
+}
+
+static bool writes_exec(const struct amdgpu *gpu, const struct mir_instr *instr) {
+    return writes(instr, gpu->exec_pair) || writes(instr, gpu->exec_lo);
+}
+
+static void find_scc_liveness(struct places *places) {
+    const struct shader *shader = places->shader;
+    uint32_t until = shader->blocks[places->block->number].scc_live_out ? places->end + 1 : 0;
+    places->list.items[places->end].scc_live_until = until;
+    for (uint32_t place = places->end; place-- > 0;) {
+        const struct mir_instr *instr = instr_at(places, place);
+        bool read = false;
+        MIR_EACH_OPERAND (operand, instr) {
+            if (operand->reg != shader->gpu->scc)
+                continue;
+            if (mir_is_def(operand))
+                until = 0;
+            read |= mir_reads_reg(operand) && !mir_has(instr, MIR_OP_DEBUG);
+        }
+        if (read && !until)
+            until = place + 1;
+        places->list.items[place].scc_live_until = until;
+    }
+    places->knows_scc = true;
+}
+
+static uint32_t scc_live_until(struct places *places, uint32_t place) {
+    if (!places->knows_scc)
+        find_scc_liveness(places);
+    return places->list.items[place].scc_live_until;
+}
+
+static bool is_debug(const struct places *places, uint32_t place) {
+    return place < places->end && mir_has(instr_at(places, place), MIR_OP_DEBUG);
+}
+
+// A debug instruction has no slot index. LLVM takes the next instruction's, without a check.
+static uint32_t skip_debug(const struct places *places, uint32_t place) {
+    if (is_debug(places, place) && (place + 1 == places->end || is_debug(places, place + 1)))
+        reaches(places->shader, DEFECT_DEBUG_HAS_NO_INDEX);
+    while (is_debug(places, place))
+        place++;
+    return place;
+}
+
+// Both searches return a place where SCC is live only if they find no other.
+
+static uint32_t search_forward(struct places *places, const struct request *request) {
+    uint32_t place = skip_debug(places, request->earliest);
+    for (uint32_t until; (until = scc_live_until(places, place));) {
+        if (until > places->end)
+            reaches(places->shader, DEFECT_SCC_LIVE_OUT);
+        if (until >= places->end || skip_debug(places, until) > request->latest)
+            break;
+        place = skip_debug(places, until);
+    }
+    return place;
+}
+
+static uint32_t search_backward(struct places *places, const struct request *request) {
+    uint32_t place = request->latest;
+    if (scc_live_until(places, place))
+        skip_debug(places, request->earliest);
+    for (uint32_t at = place; scc_live_until(places, place) && at-- > request->earliest;)
+        if (writes(instr_at(places, at), places->shader->gpu->scc))
+            place = at;
+    return place;
+}
+
+// Exact code in a branch that only helpers take runs with no lane at all.
+static bool prefers_late(const struct places *places, const struct request *request) {
+    bool bounds_exact_region = enters_wqm(request) || (leaves_wqm(request) && request->wqm_follows);
+    for (uint32_t place = request->earliest; bounds_exact_region && place < request->latest;
+         place++)
+        if (amdgpu_misbehaves_without_lanes(places->shader->gpu, instr_at(places, place)))
+            return leaves_wqm(request);
+    return request->to == MODE_WQM;
+}
+
+// Whether LLVM takes the switch to write SCC. Only the entry block enters WQM with S_WQM.
+static bool is_thought_to_write_scc(const struct places *places, const struct request *request) {
+    return request->from == MODE_WQM || (request->to & MODES_STRICT) ||
+           ((request->to & MODE_WQM) && !places->block->previous);
+}
+
+// The first half of a lowered `if`, which keeps EXEC for the join and only claims to write it.
+static bool saves_exec(const struct amdgpu *gpu, const struct mir_instr *instr) {
+    return mir_is(instr, MIR_COPY) && instr->operands[1].reg == gpu->exec &&
+           writes_exec(gpu, instr);
+}
+
+// A join or an `else`, which brings back lanes that were saved earlier.
+static bool restores_lanes(const struct amdgpu *gpu, const struct mir_instr *instr) {
+    return (instr->opcode == gpu->mask_ops[AMDGPU_MASK_OR] ||
+            instr->opcode == gpu->mask_terminators[AMDGPU_MASK_OR] ||
+            instr->opcode == gpu->mask_ops[AMDGPU_MASK_OR_SAVEEXEC]) &&
+           writes_exec(gpu, instr);
+}
+
+// Helper lanes must be dropped after those that were saved in WQM come back, and before EXEC is
+// saved for a join that runs in Exact.
+static uint32_t keep_helpers_out(const struct places *places, const struct request *request,
+                                 uint32_t place) {
+    const struct shader *shader = places->shader;
+    for (uint32_t at = place; at < request->latest; at++)
+        if (restores_lanes(shader->gpu, instr_at(places, at)) &&
+            !imitates(shader, DEFECT_EXACT_BEFORE_RESTORE))
+            place = at + 1;
+    if (shader->blocks[places->block->number].out & MODE_WQM)
+        return place;
+    for (uint32_t at = request->earliest; at < place; at++)
+        if (saves_exec(shader->gpu, instr_at(places, at)) &&
+            !imitates(shader, DEFECT_EXACT_AFTER_SAVE))
+            return at;
+    return place;
+}
+
+// A strict region may come before the live mask is saved, but not before EXEC is set up.
+static uint32_t stay_after_prologue(struct places *places, const struct request *request,
+                                    uint32_t place) {
+    struct shader *shader = places->shader;
+    if (!shader->exec_ready || place >= places->after_prologue)
+        return place;
+    uint32_t ready = 0;
+    while (instr_at(places, ready++) != shader->exec_ready)
+        continue;
+    if (place >= ready && !enters_wqm(request))
+        return place;
+    if (imitates(shader, DEFECT_SWITCH_BEFORE_INIT))
+        return place;
+    if (shader->live_mask_copy)
+        hoist_live_mask(shader);
+    places->after_prologue = 0;
+    if (place < ready)
+        place = ready;
+    return place + (instr_at(places, place) == shader->live_mask_copy && shader->live_mask_copy);
+}
+
+struct placement place_switch(struct places *places, struct request request) {
+    struct shader *shader = places->shader;
+    bool late = prefers_late(places, &request);
+    uint32_t place = late ? request.latest : request.earliest;
+    bool writes_scc = is_thought_to_write_scc(places, &request);
+    if (!writes_scc && leaves_wqm(&request) && scc_live_until(places, place))
+        writes_scc = !imitates(shader, DEFECT_STRICT_EXIT_CLOBBERS_SCC);
+
+    if (writes_scc) {
+        track_register(shader, shader->gpu->scc);
+        place = late ? search_backward(places, &request) : search_forward(places, &request);
+        uint32_t found = place;
+        while (place < request.latest && writes_exec(shader->gpu, instr_at(places, place)))
+            place++;
+        if (place != found && scc_live_until(places, place) &&
+            imitates(shader, DEFECT_EXEC_WRITE_HIDES_SCC))
+            writes_scc = false;
+    }
+    if (leaves_wqm(&request) && !(request.from & MODES_STRICT))
+        place = keep_helpers_out(places, &request, place);
+    place = stay_after_prologue(places, &request, place);
+    if (place < places->last_switch && !imitates(shader, DEFECT_SWITCH_INSIDE_STRICT))
+        place = places->last_switch;
+    places->last_switch = place;
+
+    struct mir_instr *before = instr_at(places, place);
+    bool among_terminators = place > places->first_terminator;
+    if (writes_scc && scc_live_until(places, place) && !among_terminators)
+        return (struct placement){save_scc(shader, places->block, before), false};
+    if (leaves_wqm(&request) && places->first_terminator < places->end)
+        skip_debug(places, place);
+    return (struct placement){before, among_terminators || place == places->end};
+}

@@ -1,0 +1,163 @@
+// The start of a shader: the EXEC initialisers, and the copy that saves the live mask.
+
+#include "core/passes/wqm/shader.h"
+
+// Each of the three puts its code at the top of the block, and returns the last instruction of it.
+
+static struct mir_instr *lower_init_exec(struct shader *shader, const struct mir_instr *init) {
+    const struct amdgpu *gpu = shader->gpu;
+    return locate_like(MIR_BUILD(init->block, init->block->first, gpu->mask_ops[AMDGPU_MASK_MOV],
+                                 mir_def(gpu->exec), init->operands[0]),
+                       init);
+}
+
+static bool accepts_class(const struct mir_operand *operand, const struct mir_class *reg_class) {
+    const struct mir_opcode *opcode = operand->instr->opcode;
+    uint32_t index = mir_operand_index(operand);
+    const struct mir_class *asked =
+        index < opcode->slot_count ? opcode->slots[index].reg_class : NULL;
+    return !asked || (asked->subclasses[reg_class->id / 32] >> reg_class->id % 32 & 1);
+}
+
+static bool can_be_any_mask(const struct shader *shader, const struct mir_operand *result) {
+    if (result->subreg)
+        return false;
+    MIR_EACH_REFERENCE (operand, shader->function, result->reg)
+        if (!operand->subreg && !accepts_class(operand, shader->gpu->mask_class))
+            return false;
+    return true;
+}
+
+static struct mir_instr *lower_init_whole_wave(struct shader *shader,
+                                               const struct mir_instr *init) {
+    const struct mir_operand *result = &init->operands[0];
+    struct mir_operand def = mir_reg_operand(result->reg, result->subreg, result->flags);
+    if (can_be_any_mask(shader, result) || imitates(shader, DEFECT_WHOLE_WAVE_CLASS)) {
+        def = mir_reg_operand(new_mask_register(shader), 0, result->flags & ~MIR_UNDEF);
+        mir_replace_reg(shader->function, result->reg, def.reg);
+    }
+    return locate_like(MIR_BUILD(init->block, init->block->first,
+                                 shader->gpu->mask_ops[AMDGPU_MASK_OR_SAVEEXEC], def, mir_imm(-1)),
+                       init);
+}
+
+static bool reads_virtual_register(const struct mir_instr *instr) {
+    MIR_EACH_OPERAND (operand, instr)
+        if (mir_is_virtual(operand->reg) && mir_reads_reg(operand))
+            return true;
+    return false;
+}
+
+// Makes the input available as early as it can be, and returns the instruction that then follows.
+static struct mir_instr *hoist_input(struct shader *shader, struct mir_instr *init) {
+    struct mir_block *block = init->block;
+    const struct mir_operand *input = &init->operands[0];
+    struct mir_instr *def =
+        mir_is_virtual(input->reg) ? mir_unique_def(shader->function, input->reg) : NULL;
+    if (!def || input->subreg || (def->block == block && reads_virtual_register(def))) {
+        reaches(shader, DEFECT_INIT_INPUT_NOT_ARGUMENT);
+        return init;
+    }
+    if (def->block != block)
+        return block->first;
+    if (def != block->first) {
+        mir_remove(def);
+        mir_insert(block, block->first, def);
+    }
+    return def->next;
+}
+
+// The input holds a count of lanes, in seven bits. S_BFM cannot make a mask of all of them.
+static struct mir_instr *lower_init_from_input(struct shader *shader, struct mir_instr *init) {
+    enum { SEVEN_BITS_WIDE = 7 << 16 };
+    const struct amdgpu *gpu = shader->gpu;
+    const struct wqm_opcodes *opcodes = shader->opcodes;
+    struct mir_block *block = init->block;
+    struct mir_instr *before = hoist_input(shader, init);
+    mir_reg count = mir_vreg_new(shader->function, opcodes->lane_count_class);
+    int64_t field = (init->operands[1].imm & (2 * gpu->wave_size - 1)) | SEVEN_BITS_WIDE;
+    struct mir_instr *code[] = {MIR_BUILD(block, before, opcodes->extract_bits, mir_def(count),
+                                          init->operands[0], mir_imm(field)),
+                                NULL, NULL, NULL};
+    code[1] = MIR_BUILD(block, before, gpu->mask_ops[AMDGPU_MASK_BFM], mir_def(gpu->exec),
+                        mir_use(count), mir_imm(0));
+    code[2] =
+        MIR_BUILD(block, before, opcodes->compare_equal, mir_use(count), mir_imm(gpu->wave_size));
+    code[3] =
+        MIR_BUILD(block, before, gpu->mask_ops[AMDGPU_MASK_CMOV], mir_def(gpu->exec), mir_imm(-1));
+    for (size_t i = 0; i < COUNT_OF(code); i++)
+        locate_like(code[i], init);
+    return code[3];
+}
+
+static struct mir_instr *lower_initialiser(struct shader *shader, struct mir_instr *init) {
+    switch (amdgpu_role(shader->gpu, init)) {
+    case AMDGPU_INIT_EXEC:
+        return lower_init_exec(shader, init);
+    case AMDGPU_INIT_WHOLE_WAVE:
+        return lower_init_whole_wave(shader, init);
+    default:
+        return lower_init_from_input(shader, init);
+    }
+}
+
+static bool needs_live_mask(const struct shader *shader) {
+    return shader->kills.count || (shader->modes & MODE_WQM) ||
+           (shader->queries.count && (shader->modes & MODES_STRICT));
+}
+
+// Whether something between the EXEC set-up and the copy depends on the copy, or on WQM.
+static bool live_mask_comes_too_late(const struct shader *shader) {
+    for (const struct mir_instr *instr = shader->exec_ready->next; instr != shader->live_mask_copy;
+         instr = instr->next) {
+        enum amdgpu_role role = amdgpu_role(shader->gpu, instr);
+        if (role == AMDGPU_LIVE_QUERY || role == AMDGPU_DEMOTE)
+            return true;
+        if ((facts_of(shader, instr).needed & MODE_WQM) &&
+            amdgpu_depends_on_exec(shader->gpu, instr))
+            return true;
+    }
+    return false;
+}
+
+void hoist_live_mask(struct shader *shader) {
+    mir_remove(shader->live_mask_copy);
+    mir_insert(shader->function->first, shader->exec_ready->next, shader->live_mask_copy);
+}
+
+void build_prologue(struct shader *shader) {
+    struct mir_block *entry = shader->function->first;
+    struct mir_instr *copy_place = first_non_phi(entry);
+    LIST_EACH (init, &shader->initialisers) {
+        struct mir_instr *last = lower_initialiser(shader, *init);
+        if ((*init)->block == entry) {
+            copy_place = (*init)->next;
+            if (!shader->exec_ready)
+                shader->exec_ready = last;
+        }
+        mir_remove(*init);
+    }
+
+    shader->live_mask = shader->gpu->exec;
+    if (!needs_live_mask(shader))
+        return;
+    shader->live_mask = new_mask_register(shader);
+    shader->live_mask_copy = MIR_BUILD(entry, copy_place, shader->opcodes->copy,
+                                       mir_def(shader->live_mask), mir_use(shader->gpu->exec));
+    if (shader->exec_ready && live_mask_comes_too_late(shader) &&
+        !imitates(shader, DEFECT_SWITCH_BEFORE_INIT))
+        hoist_live_mask(shader);
+}
+
+void enter_wqm_for_good(struct shader *shader) {
+    const struct amdgpu *gpu = shader->gpu;
+    struct mir_instr *before = shader->live_mask_copy->next;
+    // LLVM inserts before a query that it has freed. The next query's copy reuses that memory.
+    if (shader->queries.count && before == shader->queries.items[0] &&
+        imitates(shader, DEFECT_QUERY_FIRST) && shader->queries.count > 1)
+        before = shader->queries.items[1];
+    MIR_BUILD(before ? before->block : shader->function->first, before,
+              gpu->mask_ops[AMDGPU_MASK_WQM], mir_def(gpu->exec), mir_use(gpu->exec));
+    LIST_EACH (kill, &shader->kills)
+        shader->instrs[(*kill)->id].runs_in_wqm = true;
+}
