@@ -22,8 +22,8 @@ struct mir_function *mir_function_new(struct arena *arena, struct mir_target *ta
     return function;
 }
 
-static void link_block(struct mir_function *function, struct mir_block *block,
-                       struct mir_block *after) {
+void mir_block_place(struct mir_function *function, struct mir_block *block,
+                     struct mir_block *after) {
     block->function = function;
     block->previous = after;
     block->next = after ? after->next : NULL;
@@ -65,7 +65,8 @@ struct mir_function *mir_function_clone(struct arena *arena, const struct mir_fu
         twin->number = block->number;
         twin->name = block->name;
         twin->attributes = block->attributes;
-        link_block(copy, twin, copy->last);
+        twin->implies_successors = block->implies_successors;
+        mir_block_place(copy, twin, copy->last);
     }
     MIR_EACH_BLOCK (block, function)
         clone_block(copies, block);
@@ -133,7 +134,7 @@ void mir_replace_reg(struct mir_function *function, mir_reg from, mir_reg to) {
 struct mir_block *mir_block_new(struct mir_function *function, struct mir_block *after) {
     struct mir_block *block = ARENA_NEW(function->arena, struct mir_block);
     block->number = function->block_limit++;
-    link_block(function, block, after ? after : function->last);
+    mir_block_place(function, block, after ? after : function->last);
     return block;
 }
 

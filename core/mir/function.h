@@ -98,6 +98,7 @@ struct mir_block {
     struct mir_function *function;
     struct mir_block *next, *previous; // in layout order
     struct mir_instr *first, *last;
+    bool implies_successors; // its text listed none, and the printer lists none while that is right
     LIST(struct mir_edge) successors;
     LIST(struct mir_block *) predecessors;
     LIST(struct mir_live_in) live_ins;
@@ -108,6 +109,8 @@ struct mir_vreg {
     const char *name;                  // for %name, or NULL
     const char *type;                  // a generic type such as "s32", or NULL
     struct mir_operand *references;    // defs first, then uses, in LLVM's order
+    uint32_t declared;                 // its place in the file's `registers:` list, from 1, or 0
+    const char *details; // the rest of that entry, as ", preferred-register: '$r0'", or NULL
 };
 
 // A YAML field that the core does not interpret.
@@ -125,6 +128,7 @@ struct mir_function {
     // The IR module of its file. NULL means that there is nothing in it but empty functions with
     // the two facts below and the stock debug metadata, and the printer writes such a module.
     const char *ir;
+    uint32_t ir_sharers;            // how many machine functions the file had
     const char *calling_convention; // "amdgpu_ps", or NULL for the default
     const char *attributes;         // of the IR function, as IR spells them, or NULL
 
@@ -190,6 +194,9 @@ void mir_replace_reg(struct mir_function *function, mir_reg from, mir_reg to);
 
 // A new block, placed after `after`, or last when that is NULL.
 struct mir_block *mir_block_new(struct mir_function *function, struct mir_block *after);
+// Puts a block that is in no function after `after`, which is NULL only for the first block.
+void mir_block_place(struct mir_function *function, struct mir_block *block,
+                     struct mir_block *after);
 // Removes a block with its instructions and its edges. Operands that name it are left alone.
 void mir_block_erase(struct mir_block *block);
 // Adds an edge of unknown probability, unless it is there.

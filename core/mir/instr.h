@@ -5,6 +5,8 @@
 
 #include "core/mir/function.h"
 
+#include <string.h>
+
 // Operand values, for mir_add_operand and MIR_BUILD. `flags` is a set of mir_operand_flag.
 
 static inline struct mir_operand mir_reg_operand(mir_reg reg, uint32_t subreg, uint32_t flags) {
@@ -55,6 +57,11 @@ static inline bool mir_reads_reg(const struct mir_operand *operand) {
 
 static inline bool mir_is(const struct mir_instr *instr, enum mir_generic generic) {
     return instr->opcode->generic == generic;
+}
+
+static inline bool mir_is_phi(const struct mir_instr *instr) {
+    return mir_is(instr, MIR_PHI) ||
+           (instr->opcode->flags & MIR_OP_PRE_ISEL && !strcmp(instr->opcode->name, "G_PHI"));
 }
 
 static inline bool mir_is_inline_asm(const struct mir_instr *instr) {

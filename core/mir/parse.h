@@ -4,6 +4,15 @@
 #include "core/mir/function.h"
 #include "core/support/file.h"
 
+// Input past one of these is refused.
+enum {
+    MIR_FUNCTION_LIMIT = 250000,       // in a file
+    MIR_INSTR_LIMIT = 1000000,         // in a function
+    MIR_NUMBER_LIMIT = 1000000,        // the largest N in %N and %bb.N
+    MIR_WRITTEN_OPERAND_LIMIT = 30000, // of an instruction; passes may add more
+    MIR_NESTING_LIMIT = 64,            // of YAML collections
+};
+
 // The functions of one file.
 struct mir_module {
     LIST(struct mir_function *) functions;

@@ -1,0 +1,78 @@
+#include "core/mir/text/spelling.h"
+
+#include "core/mir/instr.h"
+
+const char *const instr_flag_names[INSTR_FLAG_BITS] = {
+    "frame-setup", "frame-destroy", NULL,         NULL,       "nnan",          "ninf",
+    "nsz",         "arcp",          "contract",   "afn",      "reassoc",       "nuw",
+    "nsw",         "exact",         "nofpexcept", "nomerge",  "unpredictable", "noconvergent",
+    "nneg",        "disjoint",      "nusw",       "samesign", "inbounds",      "lr-split",
+};
+
+const struct operand_keyword operand_keywords[OPERAND_KEYWORDS] = {
+    {"implicit-def", MIR_IMPLICIT | MIR_DEF},
+    {"implicit", MIR_IMPLICIT},
+    {"def", MIR_DEF},
+    {"internal", MIR_INTERNAL},
+    {"dead", MIR_DEAD},
+    {"killed", MIR_KILLED},
+    {"undef", MIR_UNDEF},
+    {"early-clobber", MIR_EARLY_CLOBBER},
+    {"renamable", MIR_RENAMABLE},
+    {"debug-use", MIR_DEBUG_USE},
+};
+
+bool is_annotation_keyword(struct span word) {
+    static const char *const keywords[] = {
+        "debug-location",
+        "debug-instr-number",
+        "pre-instr-symbol",
+        "post-instr-symbol",
+        "heap-alloc-marker",
+        "pcsections",
+        "mmra",
+        "cfi-type",
+        "deactivation-symbol",
+    };
+    return span_find(word, keywords, COUNT_OF(keywords)) >= 0;
+}
+
+void visit_implied_successors(const struct mir_block *block,
+                              void (*visit)(void *context, struct mir_block *successor),
+                              void *context) {
+    bool ends_in_barrier = false;
+    MIR_EACH_INSTR (instr, block) {
+        if (instr->flags & MIR_BUNDLED_PRED) {
+            ends_in_barrier |= mir_has(instr, MIR_OP_BARRIER);
+            continue;
+        }
+        if (!mir_has(instr, MIR_OP_DEBUG))
+            ends_in_barrier = mir_has(instr, MIR_OP_BARRIER);
+        if (mir_is_phi(instr))
+            continue;
+        MIR_EACH_OPERAND (operand, instr)
+            if (operand->kind == MIR_BLOCK)
+                visit(context, operand->block);
+    }
+    if (!ends_in_barrier && block->next)
+        visit(context, block->next);
+}
+
+static const struct mir_operand *find_operand(const struct mir_instr *instr, mir_reg reg,
+                                              uint32_t mask, uint32_t flags) {
+    for (uint32_t i = instr->operand_count; i--;)
+        if (instr->operands[i].reg == reg && (instr->operands[i].flags & mask) == flags)
+            return &instr->operands[i];
+    return NULL;
+}
+
+const struct mir_operand *find_required_operand(struct mir_target *target,
+                                                const struct mir_instr *instr, mir_reg reg,
+                                                bool is_def) {
+    uint32_t flags = is_def ? MIR_DEF : 0;
+    const struct mir_operand *found = find_operand(instr, reg, MIR_DEF, flags);
+    if (found || strcmp(mir_register(target, reg)->name, "vcc") != 0)
+        return found;
+    return find_operand(instr, mir_register_named(target, "vcc_lo"), MIR_DEF | MIR_IMPLICIT,
+                        flags | MIR_IMPLICIT);
+}

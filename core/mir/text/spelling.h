@@ -1,0 +1,31 @@
+// MIR's keywords, and what its text leaves unsaid. The parser and the printer share them.
+#pragma once
+
+#include "core/mir/function.h"
+#include "core/mir/text/cursor.h"
+
+enum { INSTR_FLAG_BITS = 24, OPERAND_KEYWORDS = 10 };
+
+// By bit number. The bundle flags have no name.
+extern const char *const instr_flag_names[INSTR_FLAG_BITS];
+
+// In the order that they are printed.
+extern const struct operand_keyword {
+    const char *name;
+    uint16_t flags;
+} operand_keywords[OPERAND_KEYWORDS];
+
+// Whether the word starts something that follows the operands, such as `debug-location`.
+bool is_annotation_keyword(struct span word);
+
+// Calls `visit` on the successors that a block has when its text lists none: the blocks that its
+// instructions name, then the next one if control can reach it. A block may come more than once.
+void visit_implied_successors(const struct mir_block *block,
+                              void (*visit)(void *context, struct mir_block *successor),
+                              void *context);
+
+// The operand that stands for one of the opcode's implicit registers, or NULL. In wave32 code
+// LLVM narrows $vcc to $vcc_lo and prints that, but it reads only $vcc.
+const struct mir_operand *find_required_operand(struct mir_target *target,
+                                                const struct mir_instr *instr, mir_reg reg,
+                                                bool is_def);

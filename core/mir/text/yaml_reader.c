@@ -1,0 +1,86 @@
+#include "core/mir/text/yaml_reader.h"
+
+#include "core/mir/parse.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+void yaml_open(struct yaml_reader *reader, const struct source *source, struct error *error) {
+    *reader = (struct yaml_reader){.source = source, .error = error, .line_start = source->chars};
+    if (!yaml_parser_initialize(&reader->parser))
+        abort();
+    yaml_parser_set_encoding(&reader->parser, YAML_UTF8_ENCODING);
+    yaml_parser_set_input_string(&reader->parser, (const unsigned char *)source->chars,
+                                 source->length);
+}
+
+void yaml_close(struct yaml_reader *reader) {
+    yaml_event_delete(&reader->event);
+    yaml_parser_delete(&reader->parser);
+}
+
+// libyaml gives only an offset for a byte that it cannot decode.
+static yaml_mark_t mark_of_offset(const struct source *source, size_t offset) {
+    yaml_mark_t mark = {0};
+    for (size_t i = 0; i < offset && i < source->length; i++) {
+        mark.line += source->chars[i] == '\n';
+        mark.column = source->chars[i] == '\n' ? 0 : mark.column + 1;
+    }
+    return mark;
+}
+
+bool yaml_next(struct yaml_reader *reader) {
+    yaml_parser_t *parser = &reader->parser;
+    yaml_event_delete(&reader->event);
+    if (yaml_parser_parse(parser, &reader->event))
+        return true;
+    if (parser->error == YAML_MEMORY_ERROR)
+        abort();
+    yaml_mark_t mark = parser->error == YAML_READER_ERROR
+                           ? mark_of_offset(reader->source, parser->problem_offset)
+                           : parser->problem_mark;
+    return fail_at(reader->error, reader->source->name, (unsigned)mark.line + 1,
+                   (unsigned)mark.column + 1, "bad YAML: %s%s%s", parser->problem,
+                   parser->context ? " " : "", parser->context ? parser->context : "");
+}
+
+bool yaml_skip_node(struct yaml_reader *reader) {
+    for (int depth = 0;;) {
+        depth +=
+            yaml_is(reader, YAML_SEQUENCE_START_EVENT) || yaml_is(reader, YAML_MAPPING_START_EVENT);
+        depth -=
+            yaml_is(reader, YAML_SEQUENCE_END_EVENT) || yaml_is(reader, YAML_MAPPING_END_EVENT);
+        if (depth <= 0)
+            return true;
+        if (depth > MIR_NESTING_LIMIT)
+            return yaml_fail(reader, "a field may nest %d levels deep", MIR_NESTING_LIMIT);
+        if (!yaml_next(reader))
+            return false;
+    }
+}
+
+struct span yaml_scalar(const struct yaml_reader *reader) {
+    if (!yaml_is(reader, YAML_SCALAR_EVENT))
+        return (struct span){"", 0};
+    return (struct span){(const char *)reader->event.data.scalar.value,
+                         strlen((const char *)reader->event.data.scalar.value)};
+}
+
+const char *yaml_line_start(struct yaml_reader *reader, size_t line) {
+    for (; reader->line < line && *reader->line_start; reader->line++) {
+        reader->line_start = strchrnul(reader->line_start, '\n');
+        reader->line_start += *reader->line_start == '\n';
+    }
+    return reader->line_start;
+}
+
+bool yaml_fail(const struct yaml_reader *reader, const char *format, ...) {
+    char message[sizeof reader->error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    yaml_mark_t mark = reader->event.start_mark;
+    return fail_at(reader->error, reader->source->name, (unsigned)mark.line + 1,
+                   (unsigned)mark.column + 1, "%s", message);
+}
