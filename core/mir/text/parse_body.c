@@ -163,10 +163,15 @@ static void insert_instrs(struct parser *parser) {
     uint32_t first_named = function->vregs.count;
     LIST_EACH (vreg, &parser->named_vregs)
         LIST_PUSH(function->arena, &function->vregs, *vreg);
+    struct narrowing narrowing = *implicit_narrowing(parser->target);
     LIST_EACH (placed, &parser->instrs) {
-        MIR_EACH_OPERAND (operand, placed->instr)
+        MIR_EACH_OPERAND (operand, placed->instr) {
             if (operand->reg & NAMED_VREG_BIT)
                 operand->reg = (operand->reg & ~NAMED_VREG_BIT) + first_named;
+            else if (operand->reg == narrowing.written && mir_is_implicit(operand) &&
+                     !mir_is_inline_asm(placed->instr))
+                operand->reg = narrowing.meant;
+        }
         mir_insert(placed->block, NULL, placed->instr);
     }
 }

@@ -58,6 +58,18 @@ void visit_implied_successors(const struct mir_block *block,
         visit(context, block->next);
 }
 
+static const void *build_narrowing(struct mir_target *target) {
+    struct narrowing *narrowing = ARENA_NEW(&target->arena, struct narrowing);
+    if (mir_target_has_feature(target, "wavefrontsize32"))
+        *narrowing = (struct narrowing){mir_register_named(target, "vcc"),
+                                        mir_register_named(target, "vcc_lo")};
+    return narrowing;
+}
+
+const struct narrowing *implicit_narrowing(struct mir_target *target) {
+    return mir_target_derive(target, build_narrowing);
+}
+
 static const struct mir_operand *find_operand(const struct mir_instr *instr, mir_reg reg,
                                               uint32_t mask, uint32_t flags) {
     for (uint32_t i = instr->operand_count; i--;)
@@ -71,8 +83,8 @@ const struct mir_operand *find_required_operand(struct mir_target *target,
                                                 bool is_def) {
     uint32_t flags = is_def ? MIR_DEF : 0;
     const struct mir_operand *found = find_operand(instr, reg, MIR_DEF, flags);
-    if (found || strcmp(mir_register(target, reg)->name, "vcc") != 0)
+    if (found || reg != implicit_narrowing(target)->written)
         return found;
-    return find_operand(instr, mir_register_named(target, "vcc_lo"), MIR_DEF | MIR_IMPLICIT,
+    return find_operand(instr, implicit_narrowing(target)->meant, MIR_DEF | MIR_IMPLICIT,
                         flags | MIR_IMPLICIT);
 }

@@ -24,8 +24,15 @@ void visit_implied_successors(const struct mir_block *block,
                               void (*visit)(void *context, struct mir_block *successor),
                               void *context);
 
-// The operand that stands for one of the opcode's implicit registers, or NULL. In wave32 code
-// LLVM narrows $vcc to $vcc_lo and prints that, but it reads only $vcc.
+// AMDGPU's opcodes imply $vcc and llc insists on reading that, but in wave32 code it means $vcc_lo.
+// On other targets both members are 0.
+struct narrowing {
+    mir_reg written, meant;
+};
+
+const struct narrowing *implicit_narrowing(struct mir_target *target);
+
+// The operand that stands for one of the opcode's implicit registers, or NULL.
 const struct mir_operand *find_required_operand(struct mir_target *target,
                                                 const struct mir_instr *instr, mir_reg reg,
                                                 bool is_def);
