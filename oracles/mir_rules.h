@@ -12,4 +12,5 @@ struct mir_rules {
     // The release that the C pass follows, if it is not the linked one. Only its llc can be the
     // reference, and functions are written in its dialect.
     unsigned release;
+    const char *stop_before; // where IR is compiled up to, if not the first of `llvm_passes`
 };

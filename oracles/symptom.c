@@ -45,12 +45,6 @@ static void add_masked(struct text *symptom, const char *chars, size_t length) {
     }
 }
 
-static const char *keep(struct arena *arena, struct text *symptom) {
-    const char *kept = arena_strdup(arena, text_string(symptom));
-    text_free(symptom);
-    return kept;
-}
-
 static const char *after(const char *log, const char *marker) {
     const char *found = strstr(log, marker);
     return found ? found + strlen(marker) : NULL;
@@ -69,7 +63,7 @@ const char *symptom_of_verifier_log(struct arena *arena, const char *log) {
         length--;
     struct text symptom = {0};
     add_masked(&symptom, message, length);
-    return keep(arena, &symptom);
+    return text_keep(arena, &symptom);
 }
 
 void symptom_add_fatal_error(struct text *symptom, const char *reason) {
@@ -143,5 +137,5 @@ const char *symptom_of_crash_log(struct arena *arena, const char *log, int signa
         }
         symptom = frames.text;
     }
-    return symptom.length ? keep(arena, &symptom) : NULL;
+    return symptom.length ? text_keep(arena, &symptom) : NULL;
 }

@@ -16,7 +16,7 @@ enum verdict {
     VERDICT_COUNT
 };
 
-enum blame { BLAME_NONE, BLAME_LLVM, BLAME_CORE, BLAME_BOTH };
+enum blame { BLAME_NONE, BLAME_LLVM, BLAME_CORE, BLAME_BOTH = BLAME_LLVM | BLAME_CORE };
 
 // Its strings live in the arena that the check was given.
 struct outcome {

@@ -14,6 +14,7 @@ struct llvm_defect {
     // How it shows when LLVM crashes, hangs or fails its verifier: shell patterns, separated by
     // '|', for the crash's frames or the verifier's message. NULL if it only gives wrong code.
     const char *symptoms;
+    unsigned fixed_in; // the first release without it, or 0
 };
 
 // A set of indices into a pass's `defects`.

@@ -73,3 +73,9 @@ void text_free(struct text *text) {
     free(text->chars);
     *text = (struct text){0};
 }
+
+const char *text_keep(struct arena *arena, struct text *text) {
+    const char *kept = arena_strndup(arena, text->chars, text->length);
+    text_free(text);
+    return kept;
+}

@@ -1,7 +1,8 @@
 // A growing string on the heap. A zeroed `struct text` is empty; its owner calls text_free.
 #pragma once
 
-#include <stddef.h>
+#include "core/support/arena.h"
+
 #include <stdint.h>
 
 struct text {
@@ -19,3 +20,5 @@ void text_printf(struct text *text, const char *format, ...) __attribute__((form
 const char *text_string(const struct text *text);
 void text_truncate(struct text *text, size_t length);
 void text_free(struct text *text);
+// Moves the contents into an arena, and frees the text.
+const char *text_keep(struct arena *arena, struct text *text);

@@ -23,7 +23,8 @@ struct settings {
 struct test_case {
     const char *name;
     struct mir_target *target;
-    void *body; // what it points to depends on the format
+    void *body;                  // what it points to depends on the format
+    const struct source *source; // the file that it was read from, if the format keeps it
 };
 
 struct case_list {
@@ -57,6 +58,9 @@ struct case_format {
     // Optional: set up and release `state`, and change `batch_size`, `reference` and `notice`.
     bool (*open)(struct session *session, struct error *error);
     void (*close)(struct session *session);
+    // Optional: whether the reference can check cases for this target.
+    bool (*can_check)(struct session *session, const struct mir_target *target,
+                      struct error *error);
 
     // Appends a file's cases: text of this format, or IR where the subject can compile it.
     bool (*read)(struct session *session, struct arena *arena, struct source source,
@@ -93,7 +97,7 @@ struct subject {
 };
 
 // The subjects that a plain `fuzz` runs, ending with NULL.
-extern const struct subject *const subjects[];
+extern const struct subject *subjects[];
 
 // Also understands "none" and "pass:NAME[,NAME]". The result lasts until the process ends.
 const struct subject *subject_find(const char *name, struct error *error);
@@ -103,7 +107,13 @@ uint32_t subject_genes_for_size(const struct subject *subject, uint32_t instruct
 
 struct session *session_open(const struct subject *subject, const struct settings *settings,
                              struct error *error);
+// The same, but it cannot generate, and so does not spend time on making every target.
+struct session *session_open_for_files(const struct subject *subject,
+                                       const struct settings *settings, struct error *error);
 void session_close(struct session *session);
+
+// Adds a line to the session's notice, unless it is there.
+void session_add_notice(struct session *session, const char *notice);
 
 // The case that a genome stands for. `name` must last as long as the arena.
 struct test_case session_generate(struct session *session, struct arena *arena, const char *name,
@@ -117,6 +127,10 @@ bool session_read_file(struct session *session, struct arena *arena, const char 
 // subject's default. A target of an architecture that the subject does not cover is an error.
 struct mir_target *session_target_of(struct session *session, const struct source *source,
                                      struct error *error);
+
+// The same without the default: a member that nothing states is NULL.
+struct mir_target_spec session_stated_target(const struct session *session, struct arena *arena,
+                                             const struct source *source);
 
 // Names the cause of a failing outcome: the known defect, or else subject, verdict and symptom.
 const char *outcome_signature(struct arena *arena, const struct subject *subject,

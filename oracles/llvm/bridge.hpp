@@ -25,6 +25,9 @@ Target &targetOf(const mir_target *target);
 // The one context of the process. Its errors go to guard_abandon too.
 llvm::LLVMContext &context();
 
+// Makes a module the machine's: its triple and layout, and its CPU and features in every function.
+void adoptModule(llvm::Module &module, const llvm::TargetMachine &machine);
+
 // A provider that reads this target's tables.
 mir_tables tablesOf(Target &target);
 

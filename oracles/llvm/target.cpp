@@ -149,6 +149,15 @@ bridge::Target &bridge::targetOf(const mir_target *target) {
     return *static_cast<Target *>(target->tables.context);
 }
 
+void bridge::adoptModule(Module &module, const TargetMachine &machine) {
+    module.setTargetTriple(machine.getTargetTriple());
+    module.setDataLayout(machine.createDataLayout());
+    for (Function &function : module) {
+        function.removeFnAttr("target-cpu");
+        function.removeFnAttr("target-features");
+    }
+}
+
 std::string bridge::takeErrorOutput() {
     int file = errs().FD;
     std::string output(std::max<off_t>(lseek(file, 0, SEEK_CUR), 0), '\0');

@@ -1,0 +1,184 @@
+#include "oracles/llc/llc.h"
+
+#include "oracles/guard.h"
+#include "oracles/process.h"
+#include "oracles/symptom.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// What an llc run may take beyond the time limit of one case.
+enum { BYTES_PER_SECOND = 100000, COMPILE_SECONDS = 600 };
+
+struct command {
+    struct arena *arena;
+    LIST(const char *) words;
+};
+
+static void add_word(struct command *command, const char *word) {
+    LIST_PUSH(command->arena, &command->words, word);
+}
+
+static void add_option(struct command *command, const char *option, const char *value) {
+    if (value && *value)
+        add_word(command, arena_printf(command->arena, "%s=%s", option, value));
+}
+
+// Reads standard input and writes standard output.
+static struct command start_command(const struct llc *llc, struct arena *arena,
+                                    const struct mir_target *target) {
+    struct command command = {arena};
+    add_word(&command, llc->path);
+    add_option(&command, "-load", llc->plugin);
+    add_option(&command, "-mtriple", target->spec.triple);
+    add_option(&command, "-mcpu", target->spec.cpu);
+    add_option(&command, "-mattr", target->spec.features);
+    add_word(&command, "-o=-");
+    add_word(&command, "-disable-symbolication"); // it takes ten times as long as the crash
+    return command;
+}
+
+static bool run_command(struct command *command, const char *input, size_t length, unsigned seconds,
+                        struct process *process, struct error *error) {
+    add_word(command, NULL);
+    *process = (struct process){.arguments = command->words.items,
+                                .input = input,
+                                .input_length = length,
+                                .cpu_seconds = seconds};
+    return process_run(process, error);
+}
+
+static bool run_passes(const struct llc *llc, struct arena *arena, const struct mir_target *target,
+                       const char *passes, const struct text *file, struct process *process,
+                       struct error *error) {
+    struct command command = start_command(llc, arena, target);
+    add_word(&command, "-x=mir");
+    add_word(&command, "-verify-machineinstrs");
+    add_option(&command, "-run-pass", *passes ? passes : "none");
+    unsigned seconds = (unsigned)guard_time_limit() + 1 + file->length / BYTES_PER_SECOND;
+    return run_command(&command, file->chars, file->length, seconds, process, error);
+}
+
+// The line of a log that says what went wrong, without the name of the program.
+static const char *find_complaint(struct arena *arena, const char *log) {
+    const char *line = strstr(log, "error: ");
+    line = line ? line + strlen("error: ") : log;
+    return arena_strndup(arena, line, strcspn(line, "\n"));
+}
+
+bool llc_open(struct arena *arena, const char *path, const char *plugin, struct llc *llc,
+              struct error *error) {
+    *llc = (struct llc){path ? path : LINKED_LLC, plugin};
+    struct process process = {(const char *[]){llc->path, "--version", NULL}, .cpu_seconds = 10};
+    if (!process_run(&process, error))
+        return false;
+    const char *version = strstr(text_string(&process.output), "LLVM version ");
+    if (version) {
+        version += strlen("LLVM version ");
+        llc->version = arena_strndup(arena, version, strcspn(version, " \r\n"));
+        llc->release = (unsigned)strtoul(version, NULL, 10);
+    }
+    process_free(&process);
+    return version || fail(error, "%s is not an llc: --version names no LLVM release", llc->path);
+}
+
+bool llc_can_run(const struct llc *llc, const struct mir_target *target, const char *passes,
+                 struct error *error) {
+    struct arena arena = {0};
+    struct text empty_module = {0};
+    text_puts(&empty_module, "--- |\n  ; no functions\n...\n");
+    struct process process;
+    bool ok = run_passes(llc, &arena, target, passes, &empty_module, &process, error);
+    const char *log = text_string(&process.errors);
+    if (ok && (process.status != 0 || strstr(log, "not a recognized processor") ||
+               strstr(log, "load request ignored")))
+        ok = fail(error, "%s (LLVM %s) cannot run %s for %s %s: %s", llc->path, llc->version,
+                  passes, target->spec.triple, target->spec.cpu, find_complaint(&arena, log));
+    process_free(&process);
+    text_free(&empty_module);
+    arena_free(&arena);
+    return ok;
+}
+
+static size_t find_culprit(const struct batch *batch, const char *log) {
+    static const char *const markers[] = {"- function:    ", "on function '@"};
+    for (size_t m = 0; m < COUNT_OF(markers); m++) {
+        const char *name = strstr(log, markers[m]);
+        if (!name)
+            continue;
+        name += strlen(markers[m]);
+        size_t length = strcspn(name, "'\n");
+        for (size_t i = 0; i < batch->count; i++)
+            if (strncmp(batch->functions[i]->name, name, length) == 0 &&
+                !batch->functions[i]->name[length])
+                return i;
+    }
+    return batch->count;
+}
+
+// A failure before any pass has started is the input's.
+static struct trial explain_failure(struct arena *arena, const struct process *process) {
+    const char *log = arena_strdup(arena, text_string(&process->errors));
+    if (process->timed_out)
+        return (struct trial){VERDICT_HANG, "no progress"};
+    bool in_pass = strstr(log, "Running pass '") || strstr(log, "# After ");
+    const char *complaint = symptom_of_verifier_log(arena, log);
+    if (complaint)
+        return (struct trial){in_pass ? VERDICT_INVALID_OUTPUT : VERDICT_INVALID_INPUT, complaint,
+                              log};
+    const char *crash = symptom_of_crash_log(arena, log, process->signal);
+    // A stack overflow or a ruined heap can kill llc before it says where it was.
+    if (crash && (in_pass || !strstr(log, "Stack dump")))
+        return (struct trial){VERDICT_CRASH, crash};
+    return (struct trial){VERDICT_INVALID_INPUT, crash ? crash : find_complaint(arena, log)};
+}
+
+static bool run_stage(const struct llc *llc, struct arena *arena, struct batch *batch,
+                      const char *passes, struct text *output, struct error *error) {
+    struct process process;
+    if (!run_passes(llc, arena, batch->functions[0]->target, passes, batch->file, &process, error))
+        return false;
+    if (process.status == 0) {
+        *output = process.output;
+        process.output = (struct text){0};
+    } else {
+        batch->aborted = true;
+        batch->failure = explain_failure(arena, &process);
+        batch->culprit = find_culprit(batch, text_string(&process.errors));
+    }
+    process_free(&process);
+    return true;
+}
+
+bool llc_run_batch(const struct llc *llc, struct arena *arena, struct batch *batch,
+                   struct error *error) {
+    if (!run_stage(llc, arena, batch, batch->request.passes, &batch->after, error))
+        return false;
+    return batch->aborted || !batch->wants_input ||
+           run_stage(llc, arena, batch, "", &batch->before, error);
+}
+
+bool llc_compile(const struct llc *llc, struct arena *arena, const struct mir_target *target,
+                 const char *pass, struct source *source, struct error *error) {
+    struct command command = start_command(llc, arena, target);
+    add_option(&command, "-stop-before", pass);
+    struct process process;
+    if (!run_command(&command, source->chars, source->length, COMPILE_SECONDS, &process, error))
+        return false;
+
+    bool ok = process.status == 0;
+    const char *log = text_string(&process.errors), *place = strstr(log, "<stdin>:");
+    if (ok) {
+        source->length = process.output.length;
+        source->chars = arena_strndup(arena, process.output.chars, source->length);
+    } else if (place) {
+        place += strlen("<stdin>");
+        fail(error, "%s%.*s", source->name, (int)strcspn(place, "\n"), place);
+    } else {
+        const char *crash = symptom_of_crash_log(arena, log, process.signal);
+        fail(error, "%s: llc fails before %s: %s", source->name, pass,
+             crash ? crash : find_complaint(arena, log));
+    }
+    process_free(&process);
+    return ok;
+}

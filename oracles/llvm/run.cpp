@@ -1,0 +1,156 @@
+// The two ways into LLVM: building a function directly, and parsing a file.
+#include "oracles/llvm/convert.hpp"
+#include "oracles/llvm/pipeline.hpp"
+
+extern "C" {
+#include "oracles/llvm/run.h"
+#include "oracles/symptom.h"
+}
+
+#include <llvm/CodeGen/MIRParser/MIRParser.h>
+#include <llvm/CodeGen/MIRPrinter.h>
+#include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+using namespace llvm;
+
+namespace {
+
+void reject(arena *arena, const std::string &log, const char *reason, trial &trial) {
+    const char *complaint = symptom_of_verifier_log(arena, log.c_str());
+    trial.verdict = VERDICT_INVALID_INPUT;
+    trial.log = complaint ? arena_strdup(arena, log.c_str()) : nullptr;
+    trial.symptom = complaint ? complaint : arena_strndup(arena, reason, strcspn(reason, "\n"));
+}
+
+const char *reasonOf(const guard_failure &failure) {
+    return *failure.reason ? failure.reason : failure.symptom;
+}
+
+class TextStream : public raw_ostream {
+  public:
+    explicit TextStream(text &out) : raw_ostream(true), out(out) {
+    }
+
+  private:
+    void write_impl(const char *chars, size_t length) override {
+        text_append(&out, chars, length);
+    }
+    uint64_t current_pos() const override {
+        return out.length;
+    }
+
+    text &out;
+};
+
+// A MIR file as LLVM's parser reads it, which includes verifying each function.
+struct ParsedFile {
+    explicit ParsedFile(const mir_target *target)
+        : machine(*bridge::targetOf(target).machine), moduleInfo(&machine) {
+    }
+
+    bool parse(StringRef chars, StringRef name, guard_failure &failure) {
+        auto work = [&] {
+            parser = createMIRParser(MemoryBuffer::getMemBuffer(chars, name), bridge::context());
+            module = parser->parseIRModule([&](StringRef, StringRef) {
+                return machine.createDataLayout().getStringRepresentation();
+            });
+            bridge::adoptModule(*module, machine);
+            if (parser->parseMachineFunctions(*module, moduleInfo))
+                guard_abandon("LLVM cannot parse the file");
+        };
+        bridge::takeErrorOutput();
+        return bridge::guarded(work, failure);
+    }
+
+    std::unique_ptr<MachineFunction> &find(const mir_function *function) {
+        return moduleInfo.MachineFunctions[module->getFunction(function->name)];
+    }
+
+    TargetMachine &machine;
+    std::unique_ptr<MIRParser> parser;
+    std::unique_ptr<Module> module;
+    MachineModuleInfo moduleInfo;
+};
+
+void scrap(ParsedFile *file) {
+    guard_failure ignored;
+    bridge::guarded([&] { delete file; }, ignored);
+}
+
+void printInput(ParsedFile &file, batch &batch) {
+    TextStream before(batch.before);
+    printMIR(before, *file.module);
+    for (const mir_function *function : ArrayRef(batch.functions, batch.count))
+        printMIR(before, file.moduleInfo, *file.find(function));
+}
+
+void runParsed(arena *arena, ParsedFile &file, batch &batch) {
+    TextStream after(batch.after);
+    auto print = [&](const MachineFunction &result) {
+        if (batch.request.wants_result)
+            printMIR(after, file.moduleInfo, result);
+    };
+    for (size_t i = 0; i < batch.count; i++) {
+        size_t printed = batch.after.length;
+        bridge::runPasses(arena, batch.functions[i]->target, batch.request.passes,
+                          std::move(file.find(batch.functions[i])), print, batch.trials[i]);
+        if (batch.trials[i].verdict != VERDICT_OK)
+            text_truncate(&batch.after, printed);
+    }
+}
+
+} // namespace
+
+void llvm_run_plain(arena *arena, trial_request request, const mir_function *function,
+                    bool wants_input, trial *trial) {
+    std::unique_ptr<MachineFunction> built;
+    std::string complaints;
+    auto prepare = [&] {
+        built = bridge::build(function);
+        complaints = bridge::verify(*built);
+        if (complaints.empty() && wants_input)
+            trial->input = bridge::readBack(arena, *built, function);
+    };
+    guard_failure failure;
+    if (!bridge::guarded(prepare, failure))
+        return reject(arena, complaints, reasonOf(failure), *trial);
+    if (!complaints.empty())
+        return reject(arena, complaints, "", *trial);
+
+    auto readResult = [&](const MachineFunction &result) {
+        if (request.wants_result)
+            trial->result = bridge::readBack(arena, result, function);
+    };
+    bridge::runPasses(arena, function->target, request.passes, std::move(built), readResult,
+                      *trial);
+}
+
+void llvm_run_batch(arena *arena, batch *batch) {
+    auto *file = new ParsedFile(batch->functions[0]->target);
+    guard_failure failure;
+    if (!file->parse(text_string(batch->file), "<input>", failure)) {
+        // The parser makes each machine function before it reads it.
+        size_t begun = file->moduleInfo.MachineFunctions.size();
+        batch->aborted = true;
+        batch->culprit = begun ? begun - 1 : batch->count;
+        reject(arena, bridge::takeErrorOutput(), reasonOf(failure), batch->failure);
+    } else if (batch->wants_input &&
+               !bridge::guarded([&] { printInput(*file, *batch); }, failure)) {
+        batch->aborted = true;
+        reject(arena, "", reasonOf(failure), batch->failure);
+    } else {
+        runParsed(arena, *file, *batch);
+    }
+    scrap(file);
+}
+
+const char *llvm_find_syntax_error(arena *arena, mir_target *target, const source *source) {
+    auto *file = new ParsedFile(target);
+    guard_failure failure;
+    bool located = !file->parse({source->chars, source->length}, source->name, failure) &&
+                   StringRef(failure.reason).starts_with(source->name);
+    scrap(file);
+    return located ? arena_strndup(arena, failure.reason, strcspn(failure.reason, "\n")) : nullptr;
+}
