@@ -1,4 +1,5 @@
 // The table of subjects.
+#include "fuzz/subjects/any_pass.h"
 #include "fuzz/subjects/mir_format.h"
 
 #include <string.h>
@@ -16,9 +17,6 @@ __attribute__((constructor)) static void list_subjects(void) {
             subjects[count++] = all[i];
 }
 
-static const struct mir_target_spec any_target[] = {
-    {"hexagon", "hexagonv66"}, {"amdgcn", "gfx1030"}, {0}};
-
 static const struct subject none_subject = {
     .name = "none",
     .summary = "no pass: only read, verify and print",
@@ -32,6 +30,8 @@ const struct subject *subject_find(const char *name, struct error *error) {
         return &none_subject;
     if (strcmp(name, "llc") == 0 && &llc_subject)
         return &llc_subject;
+    if (strncmp(name, ANY_PASS_PREFIX, strlen(ANY_PASS_PREFIX)) == 0)
+        return any_pass_subject(name, error);
     struct text known = {0};
     for (const struct subject *const *subject = subjects; *subject; subject++) {
         if (strcmp(name, (*subject)->name) == 0) {

@@ -7,6 +7,9 @@
 // Whether -run-pass would find this name.
 bool llvm_has_pass(const char *name);
 
+// The passes that llc -O2 runs for a target, in order, each between commas.
+const char *llvm_pass_order(struct arena *arena, const struct mir_target *target);
+
 // Whether a plain function may have this memory operand, such as "(load (s32))".
 bool llvm_builds_memory_operand(const char *text);
 
