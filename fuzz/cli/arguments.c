@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -94,9 +95,16 @@ static bool check_whole(const struct command *command, struct invocation *invoca
     return true;
 }
 
+// Those that this process may use, which a container or a cluster narrows.
+static uint64_t count_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
 bool parse_invocation(struct arena *arena, const struct command *command, int count, char **words,
                       struct invocation *invocation, struct error *error) {
-    *invocation = (struct invocation){.count = 1, .size = 50, .case_seconds = 10};
+    *invocation =
+        (struct invocation){.count = 1, .size = 50, .jobs = count_cores(), .case_seconds = 10};
     bool options_ended = false;
     for (int i = 0; i < count; i++) {
         const char *word = words[i];

@@ -20,7 +20,8 @@ struct invocation {
     uint64_t seed;
     uint64_t count; // default 1
     uint64_t size;  // default 50
-    uint64_t runs, jobs, memory_limit_mb;
+    uint64_t jobs;  // default: the number of cores
+    uint64_t runs, memory_limit_mb;
     double seconds;      // --time
     double case_seconds; // --timeout, default 10; already given to the guard
     const char *engine, *baseline, *out, *output, *test, *junit, *sarif, *markdown, *peers;
