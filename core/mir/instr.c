@@ -54,6 +54,8 @@ void mir_insert(struct mir_block *block, struct mir_instr *before, struct mir_in
     instr->previous = *back;
     *(*back ? &(*back)->next : &block->first) = instr;
     *back = instr;
+    if (before && before->flags & MIR_BUNDLED_PRED)
+        instr->flags |= MIR_BUNDLED;
     MIR_EACH_OPERAND (operand, instr)
         if (operand->kind == MIR_REGISTER)
             reference_link(block->function, operand);

@@ -33,6 +33,17 @@ static inline struct mir_operand mir_block_operand(struct mir_block *block) {
     return operand;
 }
 
+// Metadata, or an opaque operand such as "%stack.0".
+static inline struct mir_operand mir_text_operand(const char *text) {
+    struct mir_operand operand = {.kind = (uint8_t)(*text == '!' ? MIR_METADATA : MIR_OPAQUE),
+                                  .text = text};
+    return operand;
+}
+
+static inline bool mir_is_immediate(const struct mir_operand *operand) {
+    return operand->kind == MIR_IMMEDIATE || operand->kind == MIR_SUBREG_INDEX;
+}
+
 static inline bool mir_is_def(const struct mir_operand *operand) {
     return operand->flags & MIR_DEF;
 }
@@ -47,6 +58,17 @@ static inline bool mir_is_implicit(const struct mir_operand *operand) {
 
 static inline uint32_t mir_operand_index(const struct mir_operand *operand) {
     return (uint32_t)(operand - operand->instr->operands);
+}
+
+static inline bool mir_is_explicit_def(const struct mir_operand *operand) {
+    return mir_is_def(operand) && !mir_is_implicit(operand);
+}
+
+// What the opcode asks of the operand's position, or NULL past its declared operands.
+static inline const struct mir_slot *mir_slot_of(const struct mir_operand *operand) {
+    const struct mir_opcode *opcode = operand->instr->opcode;
+    uint32_t index = mir_operand_index(operand);
+    return index < opcode->slot_count ? &opcode->slots[index] : NULL;
 }
 
 // Whether the operand needs the register's value. Defining a part of it keeps the other parts.
@@ -83,7 +105,8 @@ struct mir_instr *mir_instr_make(struct mir_function *function, const struct mir
 // A copy in no block, with the same ties, flags and annotations.
 struct mir_instr *mir_instr_clone(struct mir_function *function, const struct mir_instr *instr);
 
-// Puts `instr` before `before`, or at the end of the block when that is NULL.
+// Puts `instr` before `before`, or at the end of the block when that is NULL. Between two
+// instructions of a bundle, it joins the bundle.
 void mir_insert(struct mir_block *block, struct mir_instr *before, struct mir_instr *instr);
 // Takes `instr` out of its block and its bundle, and off the reference lists. It may be inserted
 // again.

@@ -77,6 +77,15 @@ enum mir_opcode_flag {
     MIR_OP_COMPARE = 1 << 15,
     MIR_OP_CONVERGENT = 1 << 16,
     MIR_OP_PRE_ISEL = 1 << 17, // a G_ opcode
+    // Its defs or uses must meet demands that their classes do not express.
+    MIR_OP_PICKY_DEFS = 1 << 18,
+    MIR_OP_PICKY_USES = 1 << 19,
+};
+
+// The classes whose registers all have their part `subreg` in some other class.
+struct mir_holders {
+    uint32_t subreg;
+    const uint32_t *classes; // a bit for each class id
 };
 
 struct mir_class {
@@ -88,6 +97,8 @@ struct mir_class {
     const uint16_t *members;
     uint32_t member_count;
     const uint32_t *subclasses; // a bit for each class id, this class's own included
+    const struct mir_holders *holders;
+    uint32_t holder_count;
 };
 
 // What an opcode asks of one explicit operand.
@@ -151,6 +162,9 @@ struct mir_tables {
                      void *entry);
     uint32_t (*compose_subregs)(void *context, uint32_t outer, uint32_t inner);
     bool (*has_feature)(void *context, const char *feature);
+    // The largest subclass whose registers all have that part, or NAME_ABSENT.
+    uint32_t (*class_with_subreg)(void *context, uint32_t class_id, uint32_t subreg);
+    uint32_t (*pointer_class)(void *context); // of an address in inline assembly
 };
 
 // A target as llc's -mtriple, -mcpu and -mattr name it. NULL means "not given".

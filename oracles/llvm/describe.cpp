@@ -33,6 +33,8 @@ constexpr std::pair<MCID::Flag, mir_opcode_flag> opcodeFlags[] = {
     {MCID::Compare, MIR_OP_COMPARE},
     {MCID::Convergent, MIR_OP_CONVERGENT},
     {MCID::PreISelOpcode, MIR_OP_PRE_ISEL},
+    {MCID::ExtraDefRegAllocReq, MIR_OP_PICKY_DEFS},
+    {MCID::ExtraSrcRegAllocReq, MIR_OP_PICKY_USES},
 };
 
 void describeOpcode(const TargetInstrInfo &info, mir_target *target, struct mir_opcode &opcode) {
@@ -78,7 +80,7 @@ void describeRegister(const TargetRegisterInfo &info, mir_target *target,
     reg.part_count = parts.size();
 }
 
-void describeClass(const TargetRegisterInfo &info, struct mir_class &ours) {
+void describeClass(const TargetRegisterInfo &info, mir_target *target, struct mir_class &ours) {
     const TargetRegisterClass &theirs = *info.getRegClass(ours.id);
     ours.described = true;
     ours.allocatable = theirs.isAllocatable();
@@ -87,6 +89,12 @@ void describeClass(const TargetRegisterInfo &info, struct mir_class &ours) {
     ours.members = theirs.begin();
     ours.member_count = theirs.getNumRegs();
     ours.subclasses = theirs.getSubClassMask();
+
+    SmallVector<mir_holders> holders;
+    for (SuperRegClassIterator holder(&theirs, &info); holder.isValid(); ++holder)
+        holders.push_back({holder.getSubReg(), holder.getMask()});
+    ours.holders = keep(target, holders);
+    ours.holder_count = holders.size();
 }
 
 void describeSubreg(const TargetRegisterInfo &info, struct mir_subreg &subreg) {
@@ -106,7 +114,7 @@ void describe(void *context, mir_target *target, mir_table table, uint32_t id, v
     case MIR_REGISTERS:
         return describeRegister(registers, target, *static_cast<struct mir_register *>(entry));
     case MIR_CLASSES:
-        return describeClass(registers, *static_cast<struct mir_class *>(entry));
+        return describeClass(registers, target, *static_cast<struct mir_class *>(entry));
     case MIR_SUBREGS:
         return describeSubreg(registers, *static_cast<struct mir_subreg *>(entry));
     default:
@@ -141,12 +149,30 @@ bool hasFeature(void *context, const char *name) {
     });
 }
 
+uint32_t classWithSubreg(void *context, uint32_t id, uint32_t subreg) {
+    const TargetRegisterInfo &registers = *subtargetOf(context).getRegisterInfo();
+    const TargetRegisterClass *found =
+        registers.getSubClassWithSubReg(registers.getRegClass(id), subreg);
+    return found ? found->getID() : NAME_ABSENT;
+}
+
+uint32_t pointerClass(void *context) {
+    return subtargetOf(context).getRegisterInfo()->getPointerRegClass()->getID();
+}
+
 } // namespace
 
 mir_tables bridge::tablesOf(Target &target) {
     const TargetRegisterInfo &registers = *target.subtarget->getRegisterInfo();
-    mir_tables tables = {&target,        {},        registers.getNumRegUnits(), nameOf, describe,
-                         composeSubregs, hasFeature};
+    mir_tables tables = {&target,
+                         {},
+                         registers.getNumRegUnits(),
+                         nameOf,
+                         describe,
+                         composeSubregs,
+                         hasFeature,
+                         classWithSubreg,
+                         pointerClass};
     tables.counts[MIR_OPCODES] = target.subtarget->getInstrInfo()->getNumOpcodes();
     tables.counts[MIR_REGISTERS] = registers.getNumRegs();
     tables.counts[MIR_CLASSES] = registers.getNumRegClasses();

@@ -16,6 +16,15 @@ struct span {
 // For printf's "%.*s", cut to a length that suits a message.
 #define SPAN_ARGS(span) ((span).length < 80 ? (int)(span).length : 80), (span).chars
 
+static inline struct span span_of(const char *string) {
+    struct span span = {string, strlen(string)};
+    return span;
+}
+
+static inline bool spans_equal(struct span a, struct span b) {
+    return a.length == b.length && !memcmp(a.chars, b.chars, a.length);
+}
+
 static inline bool span_is(struct span span, const char *string) {
     return span.length && *span.chars == *string && !strncmp(span.chars, string, span.length) &&
            !string[span.length];

@@ -211,7 +211,7 @@ const struct ir_function *ir_find(const struct ir_module *module, const char *na
 bool ir_same_tokens(const char *a, const char *b) {
     for (;;) {
         struct span left = next_token(&a), right = next_token(&b);
-        if (left.length != right.length || memcmp(left.chars, right.chars, left.length) != 0)
+        if (!spans_equal(left, right))
             return false;
         if (!left.length)
             return true;

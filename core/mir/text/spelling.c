@@ -22,19 +22,13 @@ const struct operand_keyword operand_keywords[OPERAND_KEYWORDS] = {
     {"debug-use", MIR_DEBUG_USE},
 };
 
+const char *const mir_note_names[MIR_NOTES] = {
+    "pre-instr-symbol", "post-instr-symbol",   "heap-alloc-marker",  "pcsections", "mmra",
+    "cfi-type",         "deactivation-symbol", "debug-instr-number",
+};
+
 bool is_annotation_keyword(struct span word) {
-    static const char *const keywords[] = {
-        "debug-location",
-        "debug-instr-number",
-        "pre-instr-symbol",
-        "post-instr-symbol",
-        "heap-alloc-marker",
-        "pcsections",
-        "mmra",
-        "cfi-type",
-        "deactivation-symbol",
-    };
-    return span_find(word, keywords, COUNT_OF(keywords)) >= 0;
+    return span_is(word, "debug-location") || span_find(word, mir_note_names, MIR_NOTES) >= 0;
 }
 
 void visit_implied_successors(const struct mir_block *block,

@@ -15,6 +15,21 @@ extern const struct operand_keyword {
     uint16_t flags;
 } operand_keywords[OPERAND_KEYWORDS];
 
+// What may stand between the operands and the debug location, in the order that llc demands.
+enum mir_note {
+    MIR_PRE_SYMBOL,
+    MIR_POST_SYMBOL,
+    MIR_HEAP_MARKER,
+    MIR_PC_SECTIONS,
+    MIR_MEMORY_MODEL,
+    MIR_CFI_TYPE,
+    MIR_DEACTIVATION_SYMBOL,
+    MIR_DEBUG_NUMBER,
+    MIR_NOTES
+};
+
+extern const char *const mir_note_names[MIR_NOTES];
+
 // Whether the word starts something that follows the operands, such as `debug-location`.
 bool is_annotation_keyword(struct span word);
 

@@ -5,13 +5,37 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+static bool is_end_marker(const struct source *source, const char *at) {
+    return (at == source->chars || at[-1] == '\n') && !strncmp(at, "...", 3) &&
+           strchr(" \t\n", at[3]);
+}
+
+// LLVM's files may begin with "...", or go on after it with no "---". That is YAML 1.2, and libyaml
+// reads 1.1. So it is given "---" for each "...", which at worst adds an empty document.
+static int feed_source(void *context, unsigned char *buffer, size_t capacity, size_t *count) {
+    struct yaml_reader *reader = context;
+    const char *start = reader->source->chars + reader->fed;
+    size_t left = reader->source->length - reader->fed;
+    *count = left < capacity ? left : capacity;
+    const char *end = start + *count;
+    memcpy(buffer, start, *count);
+    for (const char *dot = start - (reader->fed < 2 ? reader->fed : 2);
+         (dot = memchr(dot, '.', (size_t)(end - dot))); dot++) {
+        if (!is_end_marker(reader->source, dot))
+            continue;
+        for (const char *at = dot < start ? start : dot; at < dot + 3 && at < end; at++)
+            buffer[at - start] = '-';
+    }
+    reader->fed += *count;
+    return true;
+}
+
 void yaml_open(struct yaml_reader *reader, const struct source *source, struct error *error) {
     *reader = (struct yaml_reader){.source = source, .error = error, .line_start = source->chars};
     if (!yaml_parser_initialize(&reader->parser))
         abort();
     yaml_parser_set_encoding(&reader->parser, YAML_UTF8_ENCODING);
-    yaml_parser_set_input_string(&reader->parser, (const unsigned char *)source->chars,
-                                 source->length);
+    yaml_parser_set_input(&reader->parser, feed_source, reader);
 }
 
 void yaml_close(struct yaml_reader *reader) {

@@ -10,6 +10,7 @@ struct yaml_reader {
     yaml_event_t event; // the current one
     const struct source *source;
     struct error *error;
+    size_t fed;  // how much of the source libyaml has had
     size_t line; // counted from 0, and starting at `line_start`
     const char *line_start;
 };
