@@ -1,0 +1,218 @@
+#include "oracles/exec/wave/describe.h"
+
+#include "core/mir/print.h"
+#include "core/support/bits.h"
+
+#include <inttypes.h>
+
+enum { LANES_A_LINE = 8 };
+
+// A character a lane, lane 0 first, with a space between quads.
+static void draw_lanes(struct text *out, const struct wave *wave, struct lanes lanes,
+                       uint64_t active, uint64_t helpers) {
+    for (uint32_t lane = 0; lane < wave->size; lane++) {
+        uint64_t bit = UINT64_C(1) << lane;
+        if (lane && lane % 4 == 0)
+            text_putc(out, ' ');
+        text_putc(out, !(lanes.maybe & bit)  ? '.'
+                       : !(lanes.sure & bit) ? '?'
+                       : !(active & bit)     ? 's'
+                       : helpers & bit       ? 'h'
+                                             : '#');
+    }
+}
+
+static void draw_set(struct text *out, const struct wave *wave, const char *label, uint64_t sure,
+                     uint64_t maybe) {
+    text_printf(out, "  %-10s", label);
+    draw_lanes(out, wave, (struct lanes){sure, maybe}, wave->all, 0);
+    text_putc(out, '\n');
+}
+
+static void print_value(struct text *out, const struct sample *sample, uint32_t lane) {
+    for (uint32_t half = 2; half--;) {
+        if (sample->known[half] >> lane & 1)
+            text_printf(out, "%04x", sample_value(sample, lane) >> 16 * half & 0xffff);
+        else
+            text_puts(out, "????");
+    }
+}
+
+// The values of these lanes, two quads to a line.
+static void print_sample(struct text *out, const char *label, const struct sample *sample,
+                         uint64_t lanes) {
+    if (!sample->lanes) {
+        text_printf(out, "  %-10s", label);
+        print_value(out, sample, 0);
+        text_putc(out, '\n');
+        return;
+    }
+    for (uint32_t first = 0; first < MOST_LANES; first += LANES_A_LINE) {
+        uint32_t shown = lanes >> first & 0xff;
+        if (!shown)
+            continue;
+        text_printf(out, "  %-10s%2u:", label, first);
+        for (uint32_t i = 0; shown >> i; i++) {
+            text_puts(out, i == 4 ? "   " : " ");
+            if (shown >> i & 1)
+                print_value(out, sample, first + i);
+            else
+                text_puts(out, "       .");
+        }
+        text_putc(out, '\n');
+        label = "";
+    }
+}
+
+static void print_place(struct text *out, const struct wave *wave, const char *label,
+                        struct place place, uint64_t lanes) {
+    for (uint32_t word = 0; word < place.words; word++) {
+        struct sample sample = take_sample(wave, place, word);
+        struct arena *arena = wave->program->layout.arena;
+        print_sample(out, place.words > 1 ? arena_printf(arena, "%s[%u]", label, word) : label,
+                     &sample, lanes);
+    }
+}
+
+static void print_instr(struct text *out, const struct mir_instr *instr) {
+    text_printf(out, "bb.%u: ", instr->block->number);
+    mir_print_instr(out, instr->block->function, instr);
+    text_putc(out, '\n');
+}
+
+void describe_inputs(struct text *out, const struct wave *wave, uint64_t seed) {
+    const struct layout *layout = &wave->program->layout;
+    struct arena *arena = layout->arena;
+    text_printf(out, "input %" PRIu64 " of a wave of %u lanes, lane 0 first:\n", seed, wave->size);
+    draw_set(out, wave, "live", wave->live, wave->live);
+    BITS_EACH (slot, layout->read_scalars, SLOT_UNDEFINED)
+        if (slot >= SLOT_SGPRS)
+            print_place(out, wave, arena_printf(arena, "$sgpr%u", (uint32_t)slot - SLOT_SGPRS),
+                        scalar_place(slot, 1), 0);
+    BITS_EACH (number, layout->read_vectors, layout->vector_count - layout->first_vgpr) {
+        const char *name = arena_printf(arena, "$%cgpr%u", number < VGPR_COUNT ? 'v' : 'a',
+                                        (uint32_t)number % VGPR_COUNT);
+        print_place(out, wave, name,
+                    (struct place){layout->first_vgpr + number, 1, BOTH_HALVES, true},
+                    touched_quads(wave->live));
+    }
+}
+
+// The name of the register that a sample came from.
+static const char *name_sample(const struct wave *wave, const struct effect *effect,
+                               uint32_t sample) {
+    const struct op *op = effect->op;
+    const struct place *use = op->uses;
+    struct text name = {0};
+    MIR_EACH_OPERAND (operand, op->instr) {
+        if (!operand->reg || mir_is_def(operand) || is_lane_control(wave->program->gpu, operand))
+            continue;
+        if (sample < use->words) {
+            mir_print_reg(&name, op->instr->block->function, operand->reg);
+            if (operand->subreg)
+                text_printf(&name, ".%s",
+                            mir_subreg(wave->program->gpu->target, operand->subreg)->name);
+            if (use->words > 1)
+                text_printf(&name, "[%u]", sample);
+            break;
+        }
+        sample -= use++->words;
+    }
+    return text_keep(wave->program->layout.arena, &name);
+}
+
+void describe_effects(struct text *out, const struct wave *wave) {
+    text_puts(out, wave->effects->list.count ? "effects:\n" : "no effects\n");
+    LIST_EACH (effect, &wave->effects->list) {
+        print_instr(out, effect->op->instr);
+        if (effect_has_lanes(effect))
+            draw_set(out, wave, "by", effect->must, effect->may);
+        for (uint32_t i = 0; i < effect->sample_count; i++)
+            print_sample(out, name_sample(wave, effect, i), &effect->samples[i], effect->compared);
+    }
+}
+
+static void describe_lanes(struct text *out, const struct wave *wave,
+                           const struct difference *difference) {
+    const struct effect none = {0};
+    const struct effect *expected = difference->expected ? difference->expected : &none;
+    uint64_t actual = difference->actual ? difference->actual->must : 0;
+    uint64_t wrong = (expected->must & ~actual) | (actual & ~expected->may);
+    if (!wrong) {
+        text_printf(out, "  it happens only in the %s\n",
+                    difference->expected ? "input" : "result");
+        return;
+    }
+    uint32_t lane = (uint32_t)__builtin_ctzll(wrong);
+    text_printf(out, "  lane %u %s\n", lane,
+                actual >> lane & 1 ? "performs it, and must not" : "must perform it, and does not");
+    draw_set(out, wave, "expected", expected->must, expected->may);
+    draw_set(out, wave, "actual", actual, actual);
+}
+
+void describe_difference(struct text *out, const struct wave *wave,
+                         const struct difference *difference) {
+    const struct effect *expected = difference->expected, *actual = difference->actual;
+    text_printf(out, "%s%s", difference->reason, expected || actual ? ", at\n" : "\n");
+    if (!expected && !actual)
+        return;
+    print_instr(out, (expected ? expected : actual)->op->instr);
+    if (!expected || !actual || !lanes_are_allowed(expected, actual->must)) {
+        describe_lanes(out, wave, difference);
+        return;
+    }
+    text_printf(out, "  %s in lane %u: expected ", name_sample(wave, expected, difference->sample),
+                difference->lane);
+    print_value(out, &expected->samples[difference->sample], difference->lane);
+    text_puts(out, ", actual ");
+    print_value(out, &actual->samples[difference->sample], difference->lane);
+    text_putc(out, '\n');
+}
+
+// Tracing.
+
+static bool writes_lane_mask(const struct wave *wave, const struct op *op) {
+    bool is_logic = op->is.kind == OP_SCALAR_LOGIC || op->is.kind == OP_SCALAR_QUADS ||
+                    (op->is.kind == OP_SCALAR_COPY && op_has(op, TRAIT_READS_EXEC));
+    return op->is.kind == OP_VECTOR_COMPARE || op->is.kind == OP_LIVE_QUERY ||
+           (is_logic && op->defs[0].words == wave->size / 32);
+}
+
+static void trace_result(struct text *out, const struct wave *wave, const struct op *op,
+                         struct lanes lanes) {
+    if (op->is.kind == OP_KILL)
+        draw_set(out, wave, "live", wave->live, wave->live);
+    if (op->is.kind == OP_KILL || op_has(op, TRAIT_WRITES_EXEC))
+        draw_set(out, wave, "exec", wave->exec, wave->exec | wave->ghosts);
+    if (op->is.kind == OP_KILL || !op->def_count ||
+        (!op->defs[0].is_vector && op->defs[0].slot < SLOT_VCC))
+        return;
+    if (writes_lane_mask(wave, op)) {
+        struct mask mask = wave_read_mask(wave, op->defs[0]);
+        draw_set(out, wave, "=", mask.bits & mask.known, mask.bits | ~mask.known);
+    } else {
+        print_place(out, wave, "=", op->defs[0], lanes.sure);
+    }
+}
+
+static void trace_step(const struct wave_observer *observer, struct wave *wave, const struct op *op,
+                       struct lanes lanes) {
+    struct text *out = ((const struct tracer *)observer)->out;
+    if (op->def_count && op->defs[0].is_vector && op->defs[0].slot == SLOT_SHUFFLED)
+        return;
+    print_instr(out, op->instr);
+    if (op->is.kind >= OP_VECTOR_COPY && op->is.kind <= OP_WRITE_LANE) {
+        if (op_has(op, TRAIT_EXACT))
+            lanes.maybe = lanes.sure;
+        text_printf(out, "  %-10s", "lanes");
+        // Run literally, a lane that was not live at the start can only be there to help.
+        draw_lanes(out, wave, lanes, wave->exec, wave->helpers | ~wave->live);
+        text_putc(out, '\n');
+    }
+    trace_result(out, wave, op, lanes);
+}
+
+struct tracer tracer_start(struct text *out) {
+    text_puts(out, "steps (# live, h helper, s inactive but run strictly, ? either way, . off):\n");
+    return (struct tracer){{trace_step}, out};
+}

@@ -1,0 +1,157 @@
+#include "oracles/exec/wave/machine.h"
+
+#include <string.h>
+
+// How many effects a run may have beyond one for each op. It bounds the memory that a loop takes.
+enum { MOST_REPEATED_EFFECTS = 512 };
+
+struct sample take_sample(const struct wave *wave, struct place place, uint32_t word) {
+    if (!place.is_vector) {
+        struct word scalar = wave_read_word(wave, place, word);
+        uint64_t known = ~scalar.known ? 0 : wave->all;
+        return (struct sample){NULL, scalar.bits, {known, known}};
+    }
+    uint32_t spare[MOST_LANES];
+    struct row row = wave_read_row(wave, place, word, spare);
+    struct sample sample = {
+        arena_copy(wave->program->layout.arena, row.values, wave->size * sizeof *row.values),
+        0,
+        {row.known, row.known}};
+    if (place.halves == BOTH_HALVES)
+        memcpy(sample.known, wave->defined_halves[place.slot + word], sizeof sample.known);
+    return sample;
+}
+
+static void take_samples(const struct wave *wave, struct effect *effect) {
+    const struct op *op = effect->op;
+    for (uint32_t i = 0; i < op->use_count; i++)
+        effect->sample_count += op->uses[i].words;
+    struct sample *samples =
+        ARENA_ARRAY(wave->program->layout.arena, struct sample, effect->sample_count);
+    effect->samples = samples;
+    for (uint32_t i = 0; i < op->use_count; i++)
+        for (uint32_t word = 0; word < op->uses[i].words; word++)
+            *samples++ = take_sample(wave, op->uses[i], word);
+}
+
+void effects_record(struct wave *wave, const struct op *op, struct lanes lanes) {
+    const struct wave_program *program = wave->program;
+    struct effects *effects = wave->effects;
+    uint64_t live_here = wave->exec & ~wave->helpers;
+    if (!live_here && wave->manner != RUN_LITERALLY) {
+        effects->may_idle = true;
+        return;
+    }
+    struct effect effect = {op, .compared = wave->all};
+    if (effect_has_lanes(&effect)) {
+        effect.must = effect.compared = op->required & DEMAND_STRICT ? lanes.sure : live_here;
+        effect.may = op_has(op, TRAIT_EXACT) ? live_here : lanes.maybe;
+    }
+    if (op->is.kind == OP_RETURN && program->has_wqm_outputs && wave->manner == RUN_BY_MEANING)
+        effect.compared = touched_quads(live_here);
+    // Other passes need not restore EXEC for a bare S_ENDPGM.
+    if (op->is.kind == OP_RETURN && !op->use_count && !program->has_kills &&
+        wave->manner == RUN_CAUTIOUSLY)
+        effect = (struct effect){op, .may = wave->all};
+    take_samples(wave, &effect);
+    LIST_PUSH(program->layout.arena, &effects->list, effect);
+    if (effects->list.count >
+        program->op_count + (wave->manner == RUN_LITERALLY ? 8 : 1) * MOST_REPEATED_EFFECTS)
+        wave_give_up(wave, "it does not end");
+}
+
+// The lanes in which `actual` lacks a value that `expected` defines.
+static uint64_t find_wrong_lanes(const struct sample *expected, const struct sample *actual,
+                                 uint64_t compared, uint32_t size) {
+    uint64_t low = expected->known[0] & compared, high = expected->known[1] & compared;
+    uint64_t wrong = (low & ~actual->known[0]) | (high & ~actual->known[1]);
+    if (!expected->lanes && !actual->lanes)
+        return wrong | (expected->bits == actual->bits ? 0 : low);
+    uint64_t suspects = low | high;
+    if (expected->lanes && actual->lanes)
+        suspects &=
+            lanes_compare(NUMBER_UNSIGNED, ~AMDGPU_IF_EQUAL, expected->lanes, actual->lanes, size);
+    for (; suspects; suspects &= suspects - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctzll(suspects);
+        uint32_t changed = sample_value(expected, lane) ^ sample_value(actual, lane);
+        if ((changed & 0xffff && low >> lane & 1) || (changed >> 16 && high >> lane & 1))
+            wrong |= UINT64_C(1) << lane;
+    }
+    return wrong;
+}
+
+static bool is_same_operation(const struct effect *a, const struct effect *b) {
+    return a->op->key == b->op->key && a->sample_count == b->sample_count;
+}
+
+static struct difference compare_effect(const struct effect *expected, const struct effect *actual,
+                                        uint32_t size) {
+    struct difference difference = {NULL, expected, actual};
+    if (!lanes_are_allowed(expected, actual->must)) {
+        difference.reason = actual->must & ~expected->may
+                                ? "a lane has an effect that it must not have"
+                                : "a lane's effect is lost";
+        return difference;
+    }
+    for (uint32_t i = 0; i < expected->sample_count; i++) {
+        const struct sample *sample = &actual->samples[i];
+        uint64_t wrong = find_wrong_lanes(&expected->samples[i], sample, expected->compared, size);
+        if (wrong) {
+            difference.sample = i;
+            difference.lane = (uint32_t)__builtin_ctzll(wrong);
+            difference.reason = "an effect has a wrong or undefined value";
+            break;
+        }
+    }
+    return difference;
+}
+
+// An effect that helpers alone have, or that happens with no lane at all.
+static bool is_harmless_extra(const struct effects *expected, const struct effect *extra) {
+    if (!effect_has_lanes(extra))
+        return expected->may_idle;
+    return !(extra->must & ~(op_has(extra->op, TRAIT_EXACT) ? 0 : expected->bystanders));
+}
+
+struct matcher {
+    const struct effects *actual;
+    bool *is_matched;
+    uint32_t next; // where the search starts, so that effects in the same order are found at once
+    uint32_t size;
+};
+
+static struct difference match_effect(struct matcher *matcher, const struct effect *expected) {
+    struct difference nearest = {"a lane's effect is lost", expected};
+    uint32_t count = matcher->actual->list.count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = matcher->next + i - (matcher->next + i < count ? 0 : count);
+        const struct effect *actual = &matcher->actual->list.items[index];
+        if (matcher->is_matched[index] || !is_same_operation(expected, actual))
+            continue;
+        struct difference difference = compare_effect(expected, actual, matcher->size);
+        if (!difference.reason) {
+            matcher->is_matched[index] = true;
+            matcher->next = index + 1;
+            return difference;
+        }
+        if (!nearest.actual || (!nearest.actual->must && actual->must))
+            nearest = difference;
+    }
+    return nearest;
+}
+
+struct difference effects_compare(const struct wave *wave, const struct effects *expected,
+                                  const struct effects *actual) {
+    struct matcher matcher = {
+        actual, ARENA_ARRAY(wave->program->layout.arena, bool, actual->list.count), 0, wave->size};
+    LIST_EACH (effect, &expected->list) {
+        struct difference difference = match_effect(&matcher, effect);
+        if (difference.reason)
+            return difference;
+    }
+    for (uint32_t i = 0; i < actual->list.count; i++)
+        if (!matcher.is_matched[i] && !is_harmless_extra(expected, &actual->list.items[i]))
+            return (struct difference){"a lane has an effect that it must not have", NULL,
+                                       &actual->list.items[i]};
+    return (struct difference){0};
+}
