@@ -1,0 +1,20 @@
+// Where LLVM's scheduler is wrong, and the C scheduler is not.
+#pragma once
+
+#include "core/passes/pass.h"
+
+enum sched_defect {
+    // These crash in a function of their own, and change nothing before that.
+    SCHED_PRESSURE_READS_COPY,
+    SCHED_PRESSURE_LACKS_CLASS,
+    // These may change the order, or end an imitation as `fatal`.
+    SCHED_FIRST_ORDER_DEFECT,
+    SCHED_UNFOLD_DROPS_EDGES = SCHED_FIRST_ORDER_DEFECT,
+    SCHED_UNREADY_UNIT_QUEUED,
+    SCHED_INNER_CALL_REOPENED,
+    SCHED_RESTORE_SAVED_AGAIN,
+    SCHED_CALL_TAKEN_FOR_REGISTER,
+    SCHED_DEFECTS
+};
+
+extern const struct llvm_defect sched_defects[SCHED_DEFECTS];

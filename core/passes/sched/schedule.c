@@ -1,0 +1,189 @@
+// The main loop: place the best ready unit, count cycles, and take placements back on request.
+#include "core/passes/sched/state.h"
+
+static void advance_to(struct state *state, uint32_t cycle) {
+    if (cycle <= state->cycle)
+        return;
+    if (state->pipeline.table)
+        sched_pipeline_wait(&state->pipeline, cycle - state->cycle);
+    state->cycle = cycle;
+    state->issued = 0;
+}
+
+static void wait_for(struct state *state, struct unit *unit) {
+    if (state->options[DAG_NO_CYCLES])
+        return;
+    advance_to(state, unit_height(state, unit));
+    if (!state->pipeline.table || unit->traits & SCHED_CALL || unit->node == DAG_NONE)
+        return;
+    uint32_t stall = state->pipeline.busy_for[state->nodes[unit->node].pipe];
+    state->result->events[SCHED_HAZARD_STALLED] += stall != 0;
+    advance_to(state, state->cycle + stall);
+}
+
+// Nothing is known of the machine's state across a call or inline assembly.
+static void issue(struct state *state, const struct unit *unit) {
+    const struct dag_node *node = node_of(state, unit);
+    if (!node)
+        return;
+    if (node->kind == DAG_INLINE_ASM || (node->opcode && unit->traits & SCHED_CALL))
+        sched_pipeline_clear(&state->pipeline);
+    if (node->opcode)
+        sched_pipeline_issue(&state->pipeline, node->pipe);
+}
+
+static void end_cycle_if_full(struct state *state, const struct unit *unit) {
+    uint8_t rate = state->options[DAG_ISSUE_RATE];
+    bool full = state->pipeline.table ? sched_pipeline_is_full(&state->pipeline)
+                                      : rate < 2 || (state->issued += unit_ends_with(
+                                                         state, unit, DAG_INSTRUCTION)) == rate;
+    if (full)
+        advance_to(state, state->cycle + 1);
+}
+
+static void place(struct state *state, struct unit *unit) {
+    wait_for(state, unit);
+    if (unit_height(state, unit) < state->cycle) {
+        sched_forget_distance(state, unit, SUCCS);
+        unit->distances[SUCCS] = (struct distance){state->cycle, true};
+    }
+    if (state->pipeline.table)
+        issue(state, unit);
+    LIST_PUSH(state->arena, &state->sequence, unit);
+    if (state->pressure)
+        sched_apply_pressure(state, unit);
+
+    EDGES_EACH(edge, unit->edges[PREDS]) {
+        struct unit *pred = edge->unit;
+        pred->in_vreg_cycle &= !(unit->in_vreg_cycle & (edge->kind == SCHED_DATA));
+        if (!--pred->succs_left) {
+            pred->ready = true;
+            sched_enqueue(state, pred);
+        }
+    }
+    sched_update_live(state, unit);
+    unit->scheduled = true;
+    end_cycle_if_full(state, unit);
+}
+
+void sched_withdraw(struct state *state, struct unit *unit) {
+    if (!unit->ready)
+        return;
+    unit->ready = false;
+    if (unit->ticket && !(unit->blocked && pass_imitates(state->run, SCHED_UNREADY_UNIT_QUEUED)))
+        sched_dequeue(state, unit);
+}
+
+static void take_back(struct state *state, struct unit *unit) {
+    EDGES_EACH(edge, unit->edges[PREDS]) {
+        sched_withdraw(state, edge->unit);
+        edge->unit->succs_left++;
+        if (edge->reg)
+            sched_revert_live_use(state, unit, edge->reg);
+    }
+    sched_revert_live_defs(state, unit);
+    sched_forget_distance(state, unit, SUCCS);
+    unit->scheduled = false;
+    unit->ready = true;
+    sched_enqueue(state, unit);
+    if (state->pressure)
+        sched_revert_pressure(state, unit);
+}
+
+static void replay_pipeline(struct state *state) {
+    sched_pipeline_clear(&state->pipeline);
+    uint32_t count = state->sequence.count, memory = sched_pipeline_memory(&state->pipeline);
+    uint32_t first = count > memory ? count - memory : 0, cycle = 0;
+    for (uint32_t position = first; position < count; position++) {
+        struct unit *unit = state->sequence.items[position];
+        uint32_t height = unit_height(state, unit);
+        if (height > cycle) {
+            sched_pipeline_wait(&state->pipeline, height - cycle);
+            cycle = height;
+        }
+        issue(state, unit);
+    }
+}
+
+void sched_backtrack_to(struct state *state, const struct unit *last) {
+    for (struct unit *unit = NULL; unit != last && state->sequence.count;) {
+        unit = LIST_POP(&state->sequence);
+        state->cycle = unit_height(state, unit);
+        take_back(state, unit);
+    }
+    replay_pipeline(state);
+    state->result->events[SCHED_BACKTRACKED]++;
+}
+
+static void place_all(struct state *state) {
+    struct unit *root = unit_of_node(state, state->node_count - 1);
+    root->ready = true;
+    sched_enqueue(state, root);
+    while ((state->queue.count || state->blocked.count) && !state->result->stuck) {
+        struct unit *unit = sched_first_unblocked(state, sched_take_best(state));
+        if (!unit)
+            unit = sched_repair(state);
+        if (unit && !state->result->stuck && state->sequence.count < state->units.count)
+            place(state, unit);
+        else
+            state->result->stuck = true;
+    }
+}
+
+static void write_order(struct state *state, struct sched_order *order) {
+    uint32_t count = 0;
+    LIST_EACH(unit, &state->sequence) {
+        count += (*unit)->node == DAG_NONE;
+        NODES_EACH(index, state, *unit)
+            count++;
+    }
+    order->steps.items = ARENA_ARRAY(state->arena, struct sched_step, count);
+    order->steps.count = order->steps.capacity = count;
+    LIST_EACH(placed, &state->sequence) {
+        const struct unit *unit = *placed;
+        if (unit->node == DAG_NONE)
+            order->steps.items[--count] =
+                (struct sched_step){NULL, unit->number, DAG_NONE, unit->copied_reg, unit->kind};
+        NODES_EACH(index, state, unit)
+            order->steps.items[--count] =
+                (struct sched_step){state->nodes[index].opcode, unit->number, index, 0, unit->kind};
+    }
+    order->node_count = state->node_count;
+    order->unit_count = state->units.count;
+}
+
+static void attempt(struct arena *arena, const struct sched_graph *graph, struct pass_run *run,
+                    bool cautious, struct sched_result *result) {
+    *result = (struct sched_result){0};
+    struct state state = {
+        .arena = arena,
+        .run = run,
+        .result = result,
+        .dag = graph->dag,
+        .target = graph->dag->target,
+        .options = graph->dag->tuning.options,
+        .scheduler = graph->scheduler,
+        .cautious = cautious,
+        .nodes = graph->dag->nodes,
+        .members = (struct sched_member *)graph->members,
+        .node_count = graph->dag->node_count,
+        .pipeline = sched_pipeline_for(graph->dag, graph->scheduler),
+    };
+    sched_load_graph(&state, graph);
+    sched_number_units(&state);
+    if (!cautious && sched_add_guiding_edges(&state))
+        sched_number_units(&state);
+    sched_mark_vreg_cycles(&state);
+    if (dag_scheduler_weighs_latency(graph->scheduler))
+        sched_track_pressure(&state);
+    place_all(&state);
+    write_order(&state, &result->order);
+    result->nodes = state.nodes;
+}
+
+void sched_run(struct arena *arena, const struct sched_graph *graph, struct pass_run *run,
+               struct sched_result *result) {
+    attempt(arena, graph, run, false, result);
+    if (result->stuck && !run->imitate)
+        attempt(arena, graph, run, true, result);
+}
