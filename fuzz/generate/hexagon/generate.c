@@ -1,0 +1,165 @@
+#include "fuzz/generate/hexagon/generate.h"
+
+#include "fuzz/generate/hexagon/builder.h"
+
+enum profile { PREDICATES, WIDE, PROFILES };
+
+// What a gene may do: call `add`, or else draw from a family. A case scales each weight by a
+// random factor, which may be zero.
+static const struct action {
+    uint8_t weights[PROFILES];
+    void (*add)(struct builder *builder);
+    enum hexagon_family family;
+} actions[] = {
+    {{2, 10}, .family = HEXAGON_CONSTANT},
+    {{3, 10}, .family = HEXAGON_ARITHMETIC},
+    {{1, 4}, .family = HEXAGON_MULTIPLY},
+    {{18, 10}, .family = HEXAGON_LOGIC},
+    {{18, 4}, .family = HEXAGON_LOGIC},
+    {{1, 12}, .family = HEXAGON_SHIFT},
+    {{1, 10}, .family = HEXAGON_BITS},
+    {{2, 12}, .family = HEXAGON_PACK},
+    {{1, 3}, .family = HEXAGON_VECTOR},
+    {{14, 10}, .family = HEXAGON_COMPARE},
+    {{8, 2}, .family = HEXAGON_VECTOR_COMPARE},
+    {{12, 4}, .family = HEXAGON_PREDICATE},
+    {{10, 2}, .family = HEXAGON_TRANSFER},
+    {{4, 6}, .family = HEXAGON_SELECT},
+    {{2, 6}, .family = HEXAGON_LOAD},
+    {{2, 5}, .family = HEXAGON_STORE},
+    {{6, 3}, add_copy},
+    {{16, 1}, add_export},
+    {{12, 3}, add_zero_test},
+    {{1, 3}, add_negation},
+    {{1, 6}, add_pair},
+    {{1, 6}, add_half},
+    {{1, 0}, add_predicate_pair},
+    {{1, 7}, add_repeat},
+    {{1, 1}, add_implicit_def},
+    {{1, 1}, add_debug_value},
+    {{0, 1}, add_call},
+    {{2, 5}, open_if},
+    {{1, 4}, open_if_else},
+    {{2, 5}, open_loop},
+    {{1, 2}, add_escape},
+    {{12, 30}, close_scope},
+};
+
+static const void *build_palette(struct mir_target *target) {
+#define AS_STRING(name) #name,
+    static const char *const opcodes[] = {NAMED_OPCODES(AS_STRING)};
+    static const char *const classes[REGISTER_KINDS] = {"intregs", "doubleregs", "predregs"};
+    struct arena *arena = &target->arena;
+    struct palette *palette = ARENA_NEW(arena, struct palette);
+    for (size_t i = 0; i < COUNT_OF(opcodes); i++)
+        palette->opcodes[i] = mir_opcode_named(target, opcodes[i]);
+    for (size_t i = 0; i < COUNT_OF(classes); i++)
+        palette->classes[i] = mir_class_named(target, classes[i]);
+    const struct hexagon_table *table = hexagon_table(target);
+    for (const struct hexagon_opcode *row = table->rows; row < table->rows + table->count; row++)
+        LIST_PUSH(arena, &palette->families[row->family], row);
+    for (unsigned i = 0; i < ARGUMENT_WORDS; i++) {
+        palette->words[i] = mir_register_named(target, arena_printf(arena, "r%u", i));
+        palette->pairs[i / 2] = mir_register_named(target, arena_printf(arena, "d%u", i / 2));
+    }
+    palette->link = mir_register_named(target, "r31");
+    palette->halves[0] = mir_subreg_named(target, "isub_lo");
+    palette->halves[1] = mir_subreg_named(target, "isub_hi");
+    static const char preserved[] = "hexagoncsr";
+    palette->preserved =
+        mir_regmask(target, mir_target_intern(target, MIR_REGMASKS, preserved, sizeof preserved - 1));
+    return palette;
+}
+
+static struct habits pick_habits(struct rng *mix, enum profile profile) {
+    static const uint8_t images[PROFILES][4] = {{60, 80, 90, 100}, {0, 0, 0, 30}};
+    static const uint8_t subregs[] = {0, 0, 5, 20}, unobserved[] = {0, 0, 5, 30};
+    static const uint8_t undefined[16] = {3}, kills[16] = {10, 10, 30, 100};
+    static const uint8_t reaches[] = {3, 4, 6, 12};
+    struct habits habits = {.favourites = (uint32_t)rng_next(mix)};
+    habits.images = RNG_PICK(mix, images[profile]);
+    habits.subregs = RNG_PICK(mix, subregs);
+    habits.undefined = RNG_PICK(mix, undefined);
+    habits.kills = RNG_PICK(mix, kills);
+    habits.unobserved = RNG_PICK(mix, unobserved);
+    habits.reach = RNG_PICK(mix, reaches);
+    return habits;
+}
+
+// The running totals of one case's weights.
+struct menu {
+    uint16_t totals[COUNT_OF(actions)];
+};
+
+static struct menu pick_menu(struct rng *mix, enum profile profile) {
+    static const uint8_t rare[] = {0, 0, 0, 0, 0, 1, 2, 5}, common[] = {0, 1, 1, 1, 1, 1, 1, 2};
+    struct menu menu;
+    uint16_t total = 0;
+    for (size_t i = 0; i < COUNT_OF(actions); i++) {
+        uint32_t weight = actions[i].weights[profile];
+        total += weight * (weight > 3 ? common : rare)[rng_below(mix, COUNT_OF(rare))];
+        menu.totals[i] = total;
+    }
+    return menu;
+}
+
+static const struct action *pick_action(const struct menu *menu, struct rng *rng) {
+    uint16_t ticket = (uint16_t)rng_below(rng, menu->totals[COUNT_OF(actions) - 1]), index = 0;
+    for (size_t i = 0; i + 1 < COUNT_OF(actions); i++)
+        index += menu->totals[i] <= ticket;
+    return &actions[index];
+}
+
+// Only a register that never leaves its block gets a flag, as in instruction selection.
+static void flag_end_of_life(struct mir_function *function, mir_reg reg) {
+    struct mir_operand *def = mir_first_reference(function, reg), *last = def;
+    if (!def || !mir_is_def(def))
+        return;
+    MIR_EACH_REFERENCE (use, function, reg) {
+        if (use == def || use->flags & MIR_DEBUG_USE)
+            continue;
+        if (use->instr->block != def->instr->block || mir_is(use->instr, MIR_PHI))
+            return;
+        last = use;
+    }
+    last->flags |= last == def ? MIR_DEAD : MIR_KILLED;
+}
+
+static struct mir_function *generate(struct arena *arena, struct mir_target *target,
+                                     const char *name, struct genome *genome, enum profile profile) {
+    struct builder builder = {
+        .function = mir_function_new(arena, target, name),
+        .palette = mir_target_derive(target, build_palette),
+        .habits = pick_habits(&genome->mix, profile),
+    };
+    struct menu menu = pick_menu(&genome->mix, profile);
+    builder.rng = genome->mix;
+    open_function(&builder);
+    for (struct gene gene; genome_next(genome, &gene);) {
+        const struct action *action = pick_action(&menu, &gene.kind);
+        builder.rng = gene.details;
+        if (action->add)
+            action->add(&builder);
+        else
+            add_from_family(&builder, action->family);
+    }
+    builder.rng = genome->mix;
+    close_function(&builder);
+    for (uint32_t index = 0; builder.habits.kills && index < builder.function->vregs.count; index++)
+        if (chance(&builder, builder.habits.kills))
+            flag_end_of_life(builder.function, mir_virtual(index));
+    return builder.function;
+}
+
+void *hexagon_generate_predicates(struct session *session, struct arena *arena,
+                                  struct mir_target *target, const char *name,
+                                  struct genome *genome) {
+    (void)session;
+    return generate(arena, target, name, genome, PREDICATES);
+}
+
+void *hexagon_generate_wide(struct session *session, struct arena *arena, struct mir_target *target,
+                            const char *name, struct genome *genome) {
+    (void)session;
+    return generate(arena, target, name, genome, WIDE);
+}

@@ -1,0 +1,11 @@
+#include "fuzz/generate/hexagon/generate.h"
+
+static const struct mir_target_spec targets[] = {{"hexagon", "hexagonv68"}, {0}};
+
+// What `pass:NAME` gives to a pass that runs on Hexagon code in SSA form.
+const struct subject hexagon_ssa_place = {
+    .targets = targets,
+    .generate = hexagon_generate_wide,
+    .base_size = HEXAGON_BASE_SIZE,
+    .gene_size = HEXAGON_GENE_SIZE,
+};
