@@ -51,10 +51,10 @@ static const char *describe_ending(struct arena *arena, const struct lane *lane)
 
 static struct machine *run_input(struct arena *arena, struct program *program,
                                  uint64_t first_input, uint32_t lanes) {
-    struct machine *machine = machine_new(arena, program, first_input, program->describes_stores);
+    struct machine *machine = hexagon_machine_new(arena, program, first_input, program->describes_stores);
     machine->strict = true;
     machine->step_limit = BASE_STEP_LIMIT + (uint64_t)REPEATS_ALLOWED * program->steps.count;
-    machine_run(machine, lanes);
+    hexagon_machine_run(machine, lanes);
     return machine;
 }
 
@@ -78,7 +78,7 @@ static const struct behaviour *observe(struct arena *arena, const struct mir_fun
     uint32_t run_count = effort == EFFORT_QUICK ? 1 : THOROUGH_RUNS;
     struct behaviour *behaviour =
         arena_alloc(arena, sizeof *behaviour + run_count * sizeof *behaviour->runs);
-    behaviour->program = program_decode(arena, input, NULL, false);
+    behaviour->program = hexagon_decode(arena, input, NULL, false);
     behaviour->run_count = run_count;
     bool comparable = false;
     for (uint32_t i = 0; i < run_count; i++) {
@@ -212,7 +212,7 @@ static void print_arguments(struct text *out, const struct machine *machine, uin
                     continue;
                 text_putc(out, ' ');
                 mir_print_reg(out, function, physical->reg);
-                text_printf(out, "=0x%x", machine_argument(machine, lane, physical));
+                text_printf(out, "=0x%x", hexagon_machine_argument(machine, lane, physical));
             }
         }
     text_putc(out, '\n');
@@ -269,14 +269,14 @@ static void print_side(struct text *out, const char *label, const struct machine
 
 static enum exec_match compare(struct arena *arena, const struct behaviour *expected,
                                const struct mir_function *result, struct exec_report *report) {
-    struct program *program = program_decode(arena, result, expected->program, false);
+    struct program *program = hexagon_decode(arena, result, expected->program, false);
     enum exec_match match = EXEC_SAME;
     for (uint32_t i = 0; i < expected->run_count; i++) {
         const struct machine *was = expected->runs[i].machine;
         struct machine *is =
-            machine_new(arena, program, i * LANES, expected->program->describes_stores);
+            hexagon_machine_new(arena, program, i * LANES, expected->program->describes_stores);
         is->step_limit = RESULT_SLOWDOWN * was->step_limit;
-        machine_run(is, expected->runs[i].usable);
+        hexagon_machine_run(is, expected->runs[i].usable);
         EACH_LANE (lane, expected->runs[i].usable) {
             struct difference difference = compare_lane(arena, was, is, lane);
             if (!difference.reason)
@@ -305,7 +305,7 @@ static int order_cells(const void *a, const void *b) {
 
 static bool show(struct arena *arena, const struct mir_function *function,
                  const struct exec_options *options, struct text *out, struct error *error) {
-    struct program *program = program_decode(arena, function, NULL, options->trace);
+    struct program *program = hexagon_decode(arena, function, NULL, options->trace);
     const struct machine *machine = run_input(arena, program, options->seed, 1);
     if (machine->lanes[0].ending == ENDING_UNSUPPORTED)
         return fail(error, "%s: %s", function->name, describe_ending(arena, &machine->lanes[0]));

@@ -30,7 +30,7 @@ static void require_defined(struct machine *machine, uint32_t undefined) {
         stop(machine, undefined_lanes(undefined), ENDING_UNDEFINED);
 }
 
-uint32_t machine_argument(const struct machine *machine, uint32_t lane,
+uint32_t hexagon_machine_argument(const struct machine *machine, uint32_t lane,
                           const struct physical *physical) {
     if (physical->kind == PHYSICAL_STACK)
         return STACK_POINTER + (physical->reg << 12);
@@ -38,7 +38,7 @@ uint32_t machine_argument(const struct machine *machine, uint32_t lane,
     return physical->kind == PHYSICAL_PREDICATE ? (uint8_t)value : value;
 }
 
-struct machine *machine_new(struct arena *arena, struct program *program, uint64_t first_input,
+struct machine *hexagon_machine_new(struct arena *arena, struct program *program, uint64_t first_input,
                             bool unaliased) {
     struct machine *machine = ARENA_NEW(arena, struct machine);
     machine->program = program;
@@ -47,7 +47,7 @@ struct machine *machine_new(struct arena *arena, struct program *program, uint64
         machine->memory.inputs[lane] = input_numbered(first_input + lane, unaliased);
         LIST_EACH (physical, &program->physicals) {
             struct slot *slot = slot_at(machine, physical->slot);
-            slot->lanes[lane] = machine_argument(machine, lane, physical);
+            slot->lanes[lane] = hexagon_machine_argument(machine, lane, physical);
             slot->undefined = 0;
         }
         LIST_EACH (entry, &program->symbols.entries)
@@ -290,7 +290,7 @@ static uint32_t wake(struct machine *machine) {
     return earliest;
 }
 
-void machine_run(struct machine *machine, uint32_t lanes) {
+void hexagon_machine_run(struct machine *machine, uint32_t lanes) {
     struct slot *slots = machine->program->slots.items;
     machine->waiting = lanes;
     while (machine->waiting) {

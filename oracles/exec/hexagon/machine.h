@@ -46,15 +46,15 @@ struct machine {
 
 // A machine whose lanes hold the inputs from `first_input` on. It has the program's slots to
 // itself until its run is over.
-struct machine *machine_new(struct arena *arena, struct program *program, uint64_t first_input,
+struct machine *hexagon_machine_new(struct arena *arena, struct program *program, uint64_t first_input,
                             bool unaliased);
 
 // What a physical register holds on entry.
-uint32_t machine_argument(const struct machine *machine, uint32_t lane,
+uint32_t hexagon_machine_argument(const struct machine *machine, uint32_t lane,
                           const struct physical *physical);
 
 // Runs some lanes until each has its `ending`.
-void machine_run(struct machine *machine, uint32_t lanes);
+void hexagon_machine_run(struct machine *machine, uint32_t lanes);
 
 #define EACH_LANE(lane, set) \
     for (uint32_t lane##_left = (set), lane; lane##_left && ((lane) = __builtin_ctz(lane##_left), true); lane##_left &= lane##_left - 1)

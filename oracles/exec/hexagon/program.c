@@ -394,7 +394,7 @@ static void decode_block(struct decoder *decoder, const struct mir_block *block)
     emit(decoder, fall_through(block));
 }
 
-struct program *program_decode(struct arena *arena, const struct mir_function *function,
+struct program *hexagon_decode(struct arena *arena, const struct mir_function *function,
                                const struct program *original, bool trace) {
     struct program *program = ARENA_NEW(arena, struct program);
     program->function = function;

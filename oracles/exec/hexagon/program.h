@@ -75,5 +75,5 @@ struct program {
 
 // `original` is the program that this one is compared with, or NULL; they share addresses.
 // With `trace`, each instruction records an EVENT_TRACE.
-struct program *program_decode(struct arena *arena, const struct mir_function *function,
+struct program *hexagon_decode(struct arena *arena, const struct mir_function *function,
                                const struct program *original, bool trace);
