@@ -28,10 +28,18 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
-add_library(mirfuzz-core STATIC ${core_sources})
+file(GLOB_RECURSE base_sources CONFIGURE_DEPENDS core/*.c)
+file(GLOB_RECURSE tested_sources CONFIGURE_DEPENDS core/passes/*.c core/mir/operands/*.c)
+list(REMOVE_ITEM base_sources ${tested_sources})
+
+add_library(mirfuzz-base OBJECT ${base_sources})
+target_include_directories(mirfuzz-base PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(mirfuzz-base PRIVATE PkgConfig::YAML PkgConfig::XXHASH)
+
+add_library(mirfuzz-core STATIC ${tested_sources} $<TARGET_OBJECTS:mirfuzz-base>)
 target_include_directories(mirfuzz-core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_link_libraries(mirfuzz-core PRIVATE PkgConfig::YAML PkgConfig::XXHASH)
+target_link_libraries(mirfuzz-core PRIVATE $<BUILD_INTERFACE:PkgConfig::YAML>
+                      $<BUILD_INTERFACE:PkgConfig::XXHASH> $<INSTALL_INTERFACE:yaml>)
 
 if(NOT MIRFUZZ_CORE_ONLY)
   include(cmake/llvm.cmake)
@@ -40,3 +48,4 @@ if(NOT MIRFUZZ_CORE_ONLY)
     include(cmake/tests.cmake)
   endif()
 endif()
+include(cmake/install.cmake)

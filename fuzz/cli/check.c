@@ -97,7 +97,6 @@ enum exit_status command_check(const struct invocation *invocation) {
         subject ? session_open_for_files(subject, &invocation->settings, &error) : NULL;
     if (!session)
         return complain("%s", error.message);
-    print_notice(session);
 
     struct tally tally = {0};
     struct arena arena = {0};
@@ -112,6 +111,7 @@ enum exit_status command_check(const struct invocation *invocation) {
         arena_reset(&arena);
     }
     arena_free(&arena);
+    print_notice(session);
     session_close(session);
 
     if (tally.cases > 1 && !invocation->json)

@@ -19,6 +19,8 @@ static enum exit_status render_file(const struct invocation *invocation, const c
     bool ok = session && session_read_file(session, &arena, path, &list, &error) &&
               render(invocation, session, &arena, &list, &out, &error);
     arena_free(&arena);
+    if (session)
+        print_notice(session);
     session_close(session);
     if (ok)
         return deliver(invocation, &out);

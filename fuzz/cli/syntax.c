@@ -64,6 +64,7 @@ const struct option options[] = {
     {"--dot", VALUE_NONE, NULL, AT(settings.dot), "opt", "draw a DAG for Graphviz"},
     {"-mtriple", VALUE_TEXT, "TRIPLE", AT(settings.target.triple), READERS,
      "the target (default: the file's RUN line, its IR, the subject's)"},
+    {"-march", VALUE_TEXT, "ARCH", AT(settings.target.triple), READERS, "the same as -mtriple"},
     {"-mcpu", VALUE_TEXT, "CPU", AT(settings.target.cpu), READERS, "the CPU, as llc names it"},
     {"-mattr", VALUE_TEXT, "FEATURES", AT(settings.target.features), READERS,
      "target features, such as +wavefrontsize64"},

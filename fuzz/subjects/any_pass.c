@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-__attribute__((weak)) extern const struct subject hexagon_ssa_place, amdgpu_late_place, gen_pred_subject, wqm_subject;
+__attribute__((weak)) extern const struct subject hexagon_ssa_place, amdgpu_late_place,
+    gen_pred_subject, wqm_subject;
 
 const struct mir_target_spec any_target[] = {{"hexagon", "hexagonv66"}, {"amdgcn", "gfx1030"}, {0}};
 

@@ -196,6 +196,12 @@ static struct mir_target *choose_target(struct session *session, struct arena *a
         return guess_target(session, arena, source, target);
     if (target || rules->core_pass || !stated.triple)
         return target;
+    // What is only printed does not depend on the CPU, so go on as llc does.
+    if (!rules->llvm_passes && !llvm_target(stated, &(struct error){0}) &&
+        llvm_has_architecture(stated.triple)) {
+        session_add_notice(session, arena_printf(arena, "%s; going on without it", error->message));
+        stated = (struct mir_target_spec){stated.triple};
+    }
     if (llvm_has_architecture(stated.triple) && !state->reference.llc)
         return llvm_target(stated, &(struct error){0});
     target = mir_target_new(stated, NULL);

@@ -9,6 +9,8 @@ extern "C" {
 
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/AsmParser/SlotMapping.h>
+#include <llvm/CodeGen/MIRParser/MIParser.h>
+#include <llvm/CodeGen/MIRYamlMapping.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
@@ -17,6 +19,7 @@ extern "C" {
 #include <llvm/Support/SourceMgr.h>
 
 #include <list>
+#include <map>
 
 using namespace llvm;
 
@@ -31,7 +34,15 @@ struct Host {
     std::unique_ptr<Module> module;
     std::unique_ptr<MachineModuleInfo> moduleInfo;
     SlotMapping slots;
-    BitVector reserved; // on AMDGPU, working these out costs more than the pass
+    // An empty function to copy the target's information and reserved registers from. On AMDGPU,
+    // working these out costs more than the pass.
+    std::unique_ptr<MachineFunction> model;
+
+    std::unique_ptr<MachineFunction> newFunction() {
+        bridge::Target &theirs = bridge::targetOf(target);
+        return std::make_unique<MachineFunction>(*module->begin(), *theirs.machine,
+                                                 *theirs.subtarget, moduleInfo->getContext(), 0);
+    }
 
     MDNode *metadata(StringRef text) {
         unsigned number = 0;
@@ -71,6 +82,27 @@ void parseModule(Host &host, const mir_function *function) {
     host.moduleInfo = std::make_unique<MachineModuleInfo>(&machine);
 }
 
+// A file with no machineFunctionInfo gets the YAML defaults, which are not the constructor's.
+void makeModel(Host &host) {
+    bridge::Target &target = bridge::targetOf(host.target);
+    host.model = host.newFunction();
+    host.model->initTargetMachineFunctionInfo(*target.subtarget);
+    if (std::unique_ptr<yaml::MachineFunctionInfo> defaults{
+            target.machine->createDefaultFuncInfoYAML()}) {
+        static auto &names = *new std::map<const void *, PerTargetMIParsingState>;
+        auto &targetNames =
+            names.try_emplace(&target.machine->getTarget(), *target.subtarget).first->second;
+        SourceMgr sources;
+        sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(""), SMLoc());
+        PerFunctionMIParsingState state(*host.model, sources, host.slots, targetNames);
+        SMDiagnostic diagnostic;
+        SMRange range;
+        if (target.machine->parseMachineFunctionInfo(*defaults, state, diagnostic, range))
+            guard_abandon(diagnostic.getMessage().str().c_str());
+    }
+    host.model->getRegInfo().freezeReservedRegs();
+}
+
 Host &findHost(const mir_function *function) {
     static auto &hosts = *new std::list<Host>;
     StringRef convention(function->calling_convention), attributes(function->attributes);
@@ -81,6 +113,7 @@ Host &findHost(const mir_function *function) {
             return host;
     Host host = {function->target, convention.str(), attributes.str(), hasMetadata};
     parseModule(host, function);
+    makeModel(host);
     return hosts.emplace_back(std::move(host));
 }
 
@@ -100,9 +133,7 @@ class Builder {
                                                              : spare);
         if (!function->tracks_liveness)
             registers.invalidateLiveness();
-        if (host.reserved.empty())
-            host.reserved = info.getReservedRegs(built);
-        registers.ReservedRegs = host.reserved;
+        registers.ReservedRegs = host.model->getRegInfo().getReservedRegs();
     }
 
     void addBlocks(const mir_function *function) {
@@ -218,10 +249,9 @@ bool llvm_builds_memory_operand(const char *text) {
 std::unique_ptr<MachineFunction> bridge::build(const mir_function *function) {
     Host &host = findHost(function);
     Target &target = targetOf(function->target);
-    auto built =
-        std::make_unique<MachineFunction>(*host.module->begin(), *target.machine, *target.subtarget,
-                                          host.moduleInfo->getContext(), 0);
-    built->initTargetMachineFunctionInfo(*target.subtarget);
+    auto built = host.newFunction();
+    if (!built->cloneInfoFrom(*host.model, DenseMap<MachineBasicBlock *, MachineBasicBlock *>()))
+        built->initTargetMachineFunctionInfo(*target.subtarget);
     target.machine->registerMachineRegisterInfoCallback(*built);
 
     Builder builder(host, *built);
