@@ -3,6 +3,9 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 # At a fixed address, LLVM's tables need no relocation at start-up.
 add_link_options(-fuse-ld=lld -no-pie -Wl,--gc-sections)
+foreach(glob *_subject *_place *_interpreter command_*)
+  add_link_options(-Wl,--undefined-glob=${glob})
+endforeach()
 
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS oracles/*.c oracles/*.cpp fuzz/*.c)
 list(FILTER program_sources EXCLUDE REGEX "/main\\.c$")
@@ -27,3 +30,11 @@ target_link_libraries(mirfuzz PRIVATE mirfuzz-program)
 # data_path() looks beside the program, here as in an installation.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/mirfuzz)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/share/mirfuzz/corpus SYMBOLIC)
+
+# Each tests/bench/NAME.c is a program bench-NAME, built on request.
+file(GLOB benchmarks CONFIGURE_DEPENDS tests/bench/*.c)
+foreach(source ${benchmarks})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(bench-${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(bench-${name} PRIVATE mirfuzz-program)
+endforeach()

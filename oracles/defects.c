@@ -2,10 +2,7 @@
 
 #include "oracles/compare.h"
 #include "oracles/guard.h"
-
-#include <fnmatch.h>
-#include <stdio.h>
-#include <string.h>
+#include "oracles/symptom.h"
 
 struct core_call {
     const struct mir_pass *pass;
@@ -46,21 +43,9 @@ static const struct llvm_defect *first_of(const struct evidence *evidence, defec
     return &evidence->pass->defects[__builtin_ctzll(set)];
 }
 
-static bool matches_any(const char *patterns, const char *symptom) {
-    while (patterns && *patterns) {
-        char pattern[512];
-        size_t length = strcspn(patterns, "|");
-        snprintf(pattern, sizeof pattern, "%.*s", (int)length, patterns);
-        if (fnmatch(pattern, symptom, 0) == 0)
-            return true;
-        patterns += length + (patterns[length] == '|');
-    }
-    return false;
-}
-
 const char *explain_symptom(const struct evidence *evidence, const char *symptom) {
     for (defect_set left = evidence->reached & defects_of_release(evidence); left; left &= left - 1)
-        if (matches_any(first_of(evidence, left)->symptoms, symptom))
+        if (symptom_matches(symptom, first_of(evidence, left)->symptoms))
             return first_of(evidence, left)->name;
     return NULL;
 }

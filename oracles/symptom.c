@@ -3,6 +3,8 @@
 #include "core/support/list.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { FRAMES_SHOWN = 3 };
@@ -138,4 +140,16 @@ const char *symptom_of_crash_log(struct arena *arena, const char *log, int signa
         symptom = frames.text;
     }
     return symptom.length ? text_keep(arena, &symptom) : NULL;
+}
+
+bool symptom_matches(const char *symptom, const char *patterns) {
+    while (patterns && *patterns) {
+        char pattern[512];
+        size_t length = strcspn(patterns, "|");
+        snprintf(pattern, sizeof pattern, "%.*s", (int)length, patterns);
+        if (fnmatch(pattern, symptom, 0) == 0)
+            return true;
+        patterns += length + (patterns[length] == '|');
+    }
+    return false;
 }

@@ -26,3 +26,6 @@ struct stack_symptom stack_symptom_start(int signal);
 // Takes a demangled name, which may be followed by more text. Frames that only report the crash
 // are left out. Returns false once the symptom has enough.
 bool stack_symptom_add(struct stack_symptom *symptom, const char *function);
+
+// Whether it matches any of some shell patterns, separated by '|'. NULL matches nothing.
+bool symptom_matches(const char *symptom, const char *patterns);
