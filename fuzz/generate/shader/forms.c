@@ -214,12 +214,12 @@ static struct mir_operand pick_scalar_or_constant(struct builder *builder) {
                                        : builder_constant(builder);
 }
 
-static struct mir_operand pick_inactive_value(struct builder *builder) {
+static struct mir_operand pick_inactive_value(struct builder *builder, bool takes_scalar) {
     uint32_t choice = builder_below(builder, 10);
     builder->doubtful |= choice < 2;
     return choice == 0   ? read_undef(builder, builder->basics->vectors[1])
            : choice == 1 ? builder_pick(builder, VALUE_VECTOR)
-           : choice == 2 ? builder_pick(builder, VALUE_SCALAR)
+           : choice == 2 && takes_scalar ? builder_pick(builder, VALUE_SCALAR)
                          : builder_constant(builder);
 }
 
@@ -248,7 +248,7 @@ static struct mir_operand pick_source(struct forms *forms, char letter) {
     case 'p':
         return builder_pick_tuple(builder, 2);
     case 'i':
-        return pick_inactive_value(builder);
+        return pick_inactive_value(builder, forms->catalog->generation >= 10);
     case 'u':
         return read_undef(builder, builder->basics->vectors[1]);
     case 'U':

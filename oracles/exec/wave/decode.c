@@ -207,6 +207,14 @@ static bool is_well_formed(const struct op *op) {
     }
 }
 
+// When si-wqm gives V_SET_INACTIVE its mask, the operand stays marked undef.
+static void add_mask_use(struct decoder *decoder, struct op *op, struct mir_operand mask) {
+    if (op->is.kind == OP_SET_INACTIVE && mir_is_virtual(mask.reg) &&
+        mir_is_def(mir_first_reference(op->instr->block->function, mask.reg)))
+        mask.flags &= ~MIR_UNDEF;
+    add_use(decoder, op, place_of(decoder, &mask));
+}
+
 static bool decode_modelled(struct decoder *decoder, const struct mir_instr *instr,
                             struct semantics semantics) {
     struct operand_shape shape = find_shape(instr, semantics);
@@ -218,7 +226,7 @@ static bool decode_modelled(struct decoder *decoder, const struct mir_instr *ins
     for (uint32_t i = shape.stride - 1; i < shape.used; i += shape.stride)
         add_use(decoder, op, place_of(decoder, &shape.first[i]));
     if (has_mask)
-        add_use(decoder, op, place_of(decoder, &shape.first[shape.used]));
+        add_mask_use(decoder, op, shape.first[shape.used]);
     if (op_has(op, TRAIT_KEEPS_DESTINATION))
         add_use(decoder, op, place_of(decoder, &instr->operands[0]));
     if (op_has(op, TRAIT_SAVES_EXEC))

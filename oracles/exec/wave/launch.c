@@ -17,6 +17,8 @@ static const uint32_t edge_values[SMALL + 1] = {
     0x7f800000, 0x7fc00000, 0x41000000, 0x3e800000, 1,          2,          3,          32,
 };
 
+#define ONE_QUAD_IN_FOUR UINT64_C(0x000f000f000f000f)
+
 static uint64_t choose_live_lanes(uint64_t seed, uint32_t size) {
     struct rng rng = {seed};
     uint64_t a = rng_next(&rng), b = rng_next(&rng), c = rng_next(&rng);
@@ -24,7 +26,8 @@ static uint64_t choose_live_lanes(uint64_t seed, uint32_t size) {
     uint64_t one_lane = UINT64_C(1) << rng_below(&rng, size);
     switch (seed % SHAPES) {
     case MIXED_QUADS:
-        return ((a | some_quads) & touched_quads(c & (FIRST_OF_EACH_QUAD * 3))) | one_lane;
+        return ((a | ONE_QUAD_IN_FOUR << 4 * (seed / SHAPES % 3)) &
+                ~(ONE_QUAD_IN_FOUR << 12)) | one_lane;
     case FEW_LANES:
         return (a & b & c & rng_next(&rng)) | one_lane;
     case FULL_QUADS:
