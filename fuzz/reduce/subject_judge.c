@@ -1,0 +1,93 @@
+// Judges candidates with a subject's own oracles.
+#include "fuzz/reduce/dag_reducer.h"
+#include "fuzz/reduce/judges.h"
+#include "fuzz/reduce/lines.h"
+#include "fuzz/reduce/mir_edits.h"
+
+#include <string.h>
+
+// Candidates after the first that fails are wasted, so a whole fuzzing batch would be too many.
+enum { WIDTH_LIMIT = 16 };
+
+struct subject_judge {
+    struct judge judge;
+    struct session *session;
+    const struct reducer *reducer;
+    struct test_case original;
+    struct outcome cause;
+};
+
+static struct test_case case_of_draft(const struct subject_judge *judge, void *draft) {
+    void *body =
+        judge->reducer == &mir_reducer ? *((struct mir_module *)draft)->functions.items : draft;
+    return (struct test_case){judge->original.name, judge->original.target, body};
+}
+
+static void print_case(struct judge *base, void *draft, struct text *out) {
+    const struct subject_judge *judge = (struct subject_judge *)base;
+    struct test_case test_case = case_of_draft(judge, draft);
+    judge->session->subject->format->print(judge->session, &test_case, 1, out);
+}
+
+static void print_lines(struct judge *judge, void *draft, struct text *out) {
+    (void)judge;
+    lines_print(draft, out);
+}
+
+static bool find_cause(const struct subject_judge *judge, struct arena *arena,
+                       const struct test_case *cases, uint32_t count, uint32_t *found,
+                       struct error *error) {
+    struct outcome *outcomes = ARENA_ARRAY(arena, struct outcome, count);
+    if (!judge->session->subject->format->check(judge->session, arena, cases, count, CHECK_THOROUGH,
+                                                outcomes, error))
+        return false;
+    for (*found = 0; *found < count && !same_cause(&outcomes[*found], &judge->cause);)
+        ++*found;
+    return true;
+}
+
+static bool find_among_cases(struct judge *base, struct arena *arena,
+                             const struct candidate *candidates, uint32_t count, uint32_t *found,
+                             struct error *error) {
+    const struct subject_judge *judge = (struct subject_judge *)base;
+    struct test_case *cases = ARENA_ARRAY(arena, struct test_case, count);
+    for (uint32_t i = 0; i < count; i++)
+        cases[i] = case_of_draft(judge, candidates[i].draft);
+    return find_cause(judge, arena, cases, count, found, error);
+}
+
+// Takes one candidate.
+static bool find_in_text(struct judge *base, struct arena *arena, const struct candidate *candidate,
+                         uint32_t count, uint32_t *found, struct error *error) {
+    const struct subject_judge *judge = (struct subject_judge *)base;
+    struct source source = {"candidate", text_string(&candidate->text), candidate->text.length};
+    struct case_list list = {0};
+    struct error ill_formed;
+    *found = count;
+    return !judge->session->subject->format->read(judge->session, arena, source, &list,
+                                                  &ill_formed) ||
+           list.cases.count != 1 || find_cause(judge, arena, list.cases.items, 1, found, error);
+}
+
+bool reduce_with_oracles(struct reduction *reduction, struct arena *arena, struct session *session,
+                         const struct test_case *test_case, const struct outcome *cause,
+                         struct error *error) {
+    const struct case_format *format = session->subject->format;
+    uint32_t width = session->batch_size < WIDTH_LIMIT ? session->batch_size : WIDTH_LIMIT;
+    struct subject_judge judge = {
+        {width, print_case, find_among_cases}, session, &dag_reducer, *test_case, *cause};
+    struct mir_module module = {0};
+    void *draft = test_case->body;
+    if (strcmp(format->extension, ".mir") == 0) {
+        LIST_PUSH(arena, &module.functions, test_case->body);
+        judge.reducer = &mir_reducer;
+        draft = &module;
+    } else if (strcmp(format->extension, ".dag") != 0) {
+        struct text text = {0};
+        format->print(session, test_case, 1, &text);
+        judge.judge = (struct judge){1, print_lines, find_in_text};
+        judge.reducer = &line_reducer;
+        draft = lines_split(arena, text_keep(arena, &text));
+    }
+    return search(reduction, judge.reducer, &judge.judge, draft, error);
+}

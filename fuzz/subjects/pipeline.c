@@ -1,0 +1,243 @@
+#include "fuzz/subjects/pipeline.h"
+
+#include "fuzz/subjects/failure_log.h"
+#include "fuzz/subjects/run_line.h"
+#include "oracles/guard.h"
+#include "oracles/llc/llc.h"
+#include "oracles/llvm/target.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <string.h>
+
+static const char *const kept_flags[] = {
+    "O[0-3]",          "O=[0-3]",           "march=*",
+    "start-*=*",       "stop-*=*",          "filetype=*",
+    "global-isel*",    "fast-isel*",        "*-model=*",
+    "frame-pointer=*", "float-abi=*",       "target-abi=*",
+    "*regalloc=*",     "stress-regalloc=*", "pre-RA-sched=*",
+    "*misched*",       "enable-*",          "disable-*",
+    "verify-*",        "amdgpu-*",          "hexagon-*",
+    "x86-*",           "aarch64-*",         "arm-*",
+    "riscv-*",
+};
+
+static const char *const dropped_flags[] = {
+    "verify-machineinstrs*", "*print*", "*dump*", "*file=*", "*path=*", "*view*"};
+
+static bool matches_any(const char *name, const char *const *patterns, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (fnmatch(patterns[i], name, 0) == 0)
+            return true;
+    return false;
+}
+
+static bool is_harmless(const char *word) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-.:=_";
+    return !word[strspn(word, plain)];
+}
+
+static bool is_kept(const char *word) {
+    const char *name = word + strspn(word, "-");
+    return name > word && is_harmless(name) &&
+           matches_any(name, kept_flags, COUNT_OF(kept_flags)) &&
+           !matches_any(name, dropped_flags, COUNT_OF(dropped_flags));
+}
+
+static void add_flag(struct arena *arena, struct pipeline *pipeline, const char *name,
+                     const char *value) {
+    if (value && *value && is_harmless(value))
+        LIST_PUSH(arena, &pipeline->flags, arena_printf(arena, "-%s=%s", name, value));
+}
+
+static void choose_flags(struct arena *arena, struct pipeline *pipeline,
+                         const struct run_line *line, struct mir_target_spec chosen) {
+    struct mir_target_spec *target = &pipeline->target;
+    target->triple = chosen.triple ? chosen.triple : line->target.triple;
+    target->cpu = chosen.cpu ? chosen.cpu : line->target.cpu;
+    target->features = chosen.features ? chosen.features : line->target.features;
+    add_flag(arena, pipeline, "mtriple", target->triple);
+    add_flag(arena, pipeline, "mcpu", target->cpu);
+    add_flag(arena, pipeline, "mattr", target->features);
+    // The -passes of a line of opt's are not llc's.
+    add_flag(arena, pipeline, "run-pass", is_mir_text(pipeline->text) ? line->passes : NULL);
+    LIST_EACH (word, &line->words)
+        if (is_kept(*word))
+            LIST_PUSH(arena, &pipeline->flags, *word);
+}
+
+static const char *replace_run_lines(struct arena *arena, const struct pipeline *pipeline) {
+    struct text text = {0};
+    text_printf(&text, "%c RUN: llc", is_mir_text(pipeline->text) ? '#' : ';');
+    LIST_EACH (flag, &pipeline->flags)
+        text_printf(&text, " %s", *flag);
+    text_puts(&text, " -verify-machineinstrs -o /dev/null %s\n");
+    for (const char *line = pipeline->text, *end; (end = strchr(line, '\n')); line = end + 1)
+        if (!strchr("#;", line[strspn(line, " \t")]) ||
+            !memmem(line, (size_t)(end - line), "RUN:", 4))
+            text_append(&text, line, (size_t)(end + 1 - line));
+    return text_keep(arena, &text);
+}
+
+struct pipeline *pipeline_read(struct arena *arena, const char *text,
+                               struct mir_target_spec chosen) {
+    struct run_line line = run_line_read(arena, &(struct source){"case", text, strlen(text)});
+    struct pipeline *pipeline = ARENA_NEW(arena, struct pipeline);
+    pipeline->text = text;
+    choose_flags(arena, pipeline, &line, chosen);
+    pipeline->text = replace_run_lines(arena, pipeline);
+    return pipeline;
+}
+
+const char *choose_llc(const char *llc) {
+    return llc ? llc : LINKED_LLC;
+}
+
+bool is_mir_text(const char *text) {
+    return strncmp(text, "---", 3) == 0 || strstr(text, "\n---") || strstr(text, "\nbody:");
+}
+
+static const char *first_line(struct arena *arena, const struct text *errors) {
+    const char *start = text_string(errors);
+    const char *message = strstr(start, "error: ");
+    for (start = message ? message : start; message && start > errors->chars && start[-1] != '\n';)
+        start--;
+    return arena_strndup(arena, start, strcspn(start, "\n"));
+}
+
+bool source_to_text(struct arena *arena, struct source *source, struct error *error) {
+    if (!llvm_is_bitcode(source))
+        return source_clean(arena, source, error);
+    struct process process = {(const char *[]){MIRFUZZ_LLVM_TOOLS "/llvm-dis", NULL}, source->chars,
+                              source->length};
+    bool ok = process_run(&process, error) &&
+              (!process.status ||
+               fail(error, "%s: %s", source->name, first_line(arena, &process.errors)));
+    if (ok) {
+        source->length = process.output.length;
+        source->chars = text_keep(arena, &process.output);
+    }
+    process_free(&process);
+    return ok;
+}
+
+bool pipeline_run(struct arena *arena, const char *llc, const struct pipeline *pipeline,
+                  const char *const *more_flags, struct process *process, struct error *error) {
+    LIST(const char *) arguments = {0};
+    LIST_PUSH(arena, &arguments, choose_llc(llc));
+    LIST_PUSH(arena, &arguments, is_mir_text(pipeline->text) ? "-x=mir" : "-x=ir");
+    LIST_EACH (flag, &pipeline->flags)
+        LIST_PUSH(arena, &arguments, *flag);
+    do
+        LIST_PUSH(arena, &arguments, *more_flags);
+    while (*more_flags++);
+    *process = (struct process){arguments.items, pipeline->text, strlen(pipeline->text),
+                                (unsigned)ceil(guard_time_limit())};
+    return process_run(process, error);
+}
+
+static struct outcome outcome_of_run(struct arena *arena, const struct process *process) {
+    const char *log = text_string(&process->errors);
+    if (process->timed_out)
+        return (struct outcome){VERDICT_HANG, BLAME_LLVM, .symptom = "no progress"};
+    if (!process->status)
+        return (struct outcome){VERDICT_OK};
+    // Old releases exit with 1 after a fatal error, as all do after a complaint about their input.
+    struct outcome outcome = failure_log_outcome(arena, log);
+    if (outcome.verdict != VERDICT_OK &&
+        (process->signal || outcome.verdict != VERDICT_CRASH || strstr(log, "Cannot select")))
+        return outcome;
+    if (process->signal)
+        return (struct outcome){VERDICT_CRASH, BLAME_LLVM,
+                                .symptom =
+                                    arena_printf(arena, "SIG%s", sigabbrev_np(process->signal))};
+    return (struct outcome){VERDICT_INVALID_INPUT, .symptom = first_line(arena, &process->errors)};
+}
+
+static bool run_and_judge(struct arena *arena, const char *llc, const struct pipeline *pipeline,
+                          bool symbolize, struct outcome *outcome, struct error *error) {
+    const char *const flags[] = {"-verify-machineinstrs", "-o=/dev/null",
+                                 symbolize ? NULL : "-disable-symbolication", NULL};
+    struct process process;
+    if (!pipeline_run(arena, llc, pipeline, flags, &process, error))
+        return false;
+    *outcome = outcome_of_run(arena, &process);
+    process_free(&process);
+    return true;
+}
+
+// The symbolizer takes longer than llc does, so it runs only when frames are all there is to go by.
+bool pipeline_judge(struct arena *arena, const char *llc, const struct pipeline *pipeline,
+                    struct outcome *outcome, struct error *error) {
+    if (!run_and_judge(arena, llc, pipeline, false, outcome, error))
+        return false;
+    bool has_message = outcome->verdict != VERDICT_CRASH ||
+                       strstr(outcome->symptom, "fatal error") ||
+                       strstr(outcome->symptom, "Assertion");
+    return has_message || run_and_judge(arena, llc, pipeline, true, outcome, error);
+}
+
+bool llc_shows(struct arena *arena, const char *llc, const char *text,
+               const struct outcome *failure) {
+    struct run_line line = run_line_read(arena, &(struct source){"case", text, strlen(text)});
+    if (failure->verdict > VERDICT_INVALID_OUTPUT || failure->blame == BLAME_CORE ||
+        !line.words.count || strcmp(line.words.items[0], "llc") != 0)
+        return false;
+    const struct pipeline *pipeline = pipeline_read(arena, text, (struct mir_target_spec){0});
+    struct outcome outcome;
+    struct error ignored;
+    return run_and_judge(arena, llc, pipeline, false, &outcome, &ignored) &&
+           outcome.verdict == failure->verdict;
+}
+
+static bool read_file(struct session *session, struct arena *arena, struct source source,
+                      struct case_list *list, struct error *error) {
+    if (!source_to_text(arena, &source, error))
+        return false;
+    struct pipeline *pipeline = pipeline_read(arena, source.chars, session->settings.target);
+    LIST_PUSH(arena, &list->cases, (struct test_case){"(all)", .body = pipeline});
+    return true;
+}
+
+static void print_files(struct session *session, const struct test_case *cases, size_t count,
+                        struct text *out) {
+    (void)session;
+    for (size_t i = 0; i < count; i++)
+        text_puts(out, ((const struct pipeline *)cases[i].body)->text);
+}
+
+uint32_t count_indented_lines(const char *text) {
+    const char *body = strstr(text, "\nbody:");
+    uint32_t count = 0;
+    for (const char *at = body ? body : text; (at = strstr(at, body ? "\n    " : "\n  ")); at++)
+        count++;
+    return count;
+}
+
+static bool check_files(struct session *session, struct arena *arena, const struct test_case *cases,
+                        size_t count, unsigned check_flags, struct outcome *outcomes,
+                        struct error *error) {
+    (void)check_flags;
+    for (size_t i = 0; i < count; i++) {
+        const struct pipeline *pipeline = cases[i].body;
+        if (!pipeline_judge(arena, session->settings.llc, pipeline, &outcomes[i], error))
+            return false;
+        outcomes[i].instructions = count_indented_lines(pipeline->text);
+        outcomes[i].not_executed = "only the verifier judges a whole pipeline";
+    }
+    return true;
+}
+
+static const struct case_format llc_format = {
+    .extension = ".ll",
+    .read = read_file,
+    .print = print_files,
+    .check = check_files,
+};
+
+const struct subject llc_subject = {
+    .name = "llc",
+    .summary = "a whole file, through llc's own pipeline",
+    .format = &llc_format,
+};
