@@ -2,6 +2,7 @@
 #include "fuzz/findings/finding.h"
 #include "fuzz/findings/listing.h"
 #include "fuzz/findings/write_up.h"
+#include "fuzz/reduce/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -51,15 +52,6 @@ static bool sync_folder(const char *path, struct error *error) {
     return ok;
 }
 
-static void remove_draft(struct arena *arena, const char *draft) {
-    struct listing listing = {0};
-    struct error ignored;
-    list_folder(arena, draft, &listing, &ignored);
-    LIST_EACH (path, &listing.paths)
-        unlink(*path);
-    rmdir(draft);
-}
-
 // Network file systems cannot exchange two folders, but each file can still be replaced whole.
 static bool move_members(struct arena *arena, const char *draft, const char *path) {
     struct listing listing = {0};
@@ -81,11 +73,11 @@ bool finding_save(const char *folder, const struct finding *finding, struct erro
     struct arena arena = {0};
     const char *draft = arena_printf(&arena, "%s/.%s", folder, finding->id);
     const char *path = arena_printf(&arena, "%s/%s", folder, finding->id);
-    remove_draft(&arena, draft);
+    scratch_remove(draft);
     bool ok = folder_create(draft, error) && write_members(&arena, draft, finding, error) &&
               sync_folder(draft, error) && publish(&arena, draft, path, error) &&
               sync_folder(folder, error);
-    remove_draft(&arena, draft);
+    scratch_remove(draft);
     arena_free(&arena);
     return ok;
 }

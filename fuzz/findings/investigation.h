@@ -22,7 +22,7 @@ struct investigation;
 // it, so wait for other children by their ids.
 struct investigation *investigation_start(const struct suspect *suspect, struct error *error);
 
-// A descriptor that poll() reports as readable when investigation_done has work to do.
+// A descriptor that poll() reports as readable once the investigation is done.
 int investigation_descriptor(const struct investigation *investigation);
 // Never blocks.
 bool investigation_done(struct investigation *investigation);

@@ -1,4 +1,4 @@
-// The contents of a folder.
+// Looking at files and folders.
 #pragma once
 
 #include "core/support/error.h"
@@ -13,3 +13,6 @@ bool list_folder(struct arena *arena, const char *folder, struct listing *listin
                  struct error *error);
 
 bool is_folder(const char *path);
+// Whether a path is a regular file or is free, as opposed to a stream such as "-" or /dev/stdout.
+bool is_replaceable(const char *path);
+bool is_same_file(const char *path, const char *other);

@@ -1,6 +1,7 @@
 #include "fuzz/findings/write_up.h"
 
 #include "fuzz/findings/escape.h"
+#include "fuzz/subjects/pipeline.h"
 #include "fuzz/subjects/run_line.h"
 
 #include <string.h>
@@ -23,12 +24,6 @@ static const char *const certainty_notes[] = {
                                "have damaged the heap.",
     [CERTAINTY_UNCHECKED] = "**It has not been run again** in a new process.",
 };
-
-static const char *keep(struct arena *arena, struct text *text) {
-    const char *kept = arena_strdup(arena, text_string(text));
-    text_free(text);
-    return kept;
-}
 
 static struct run_line read_run_line(struct arena *arena, const struct finding *finding) {
     const char *text = finding->reduced ? finding->reduced : "";
@@ -73,9 +68,7 @@ const char *write_up_script(struct arena *arena, const struct finding *finding) 
     if (!finding->reduced)
         return NULL;
     const char *variable = finding->llc_alone ? "LLC" : "MIRFUZZ";
-    const char *program = !finding->llc_alone ? "mirfuzz"
-                          : finding->llc      ? finding->llc
-                                              : MIRFUZZ_LLVM_TOOLS "/llc";
+    const char *program = finding->llc_alone ? choose_llc(finding->llc) : "mirfuzz";
     struct text out = {0};
     text_printf(&out,
                 "#!/bin/sh\n# Fails for as long as this does: %s. Set %s to choose the program.\n"
@@ -84,7 +77,7 @@ const char *write_up_script(struct arena *arena, const struct finding *finding) 
     escape_shell_word(&out, program);
     text_printf(&out, "\ncd \"$(dirname \"$0\")\" || exit 2\nexec \"${%s:-$program}\"", variable);
     append_arguments(arena, &out, finding);
-    return keep(arena, &out);
+    return text_keep(arena, &out);
 }
 
 const char *write_up_lit_test(struct arena *arena, const struct finding *finding) {
@@ -102,7 +95,7 @@ const char *write_up_lit_test(struct arena *arena, const struct finding *finding
     append_option(&out, "--llc", finding->llc);
     append_option(&out, "-load", finding->plugin);
     text_printf(&out, " %%s\n%s", rest);
-    return keep(arena, &out);
+    return text_keep(arena, &out);
 }
 
 static void append_prose(struct text *out, const char *before, const char *users_text,
@@ -166,7 +159,7 @@ const char *write_up_report(struct arena *arena, const struct finding *finding) 
         struct text command = {0};
         text_puts(&command, finding->llc_alone ? "llc" : "mirfuzz");
         append_arguments(arena, &command, finding);
-        append_section(&out, "Command", "sh", keep(arena, &command));
+        append_section(&out, "Command", "sh", text_keep(arena, &command));
         append_section(&out, arena_printf(arena, "reduced%s", finding->extension), "",
                        finding->reduced);
     }
@@ -174,5 +167,5 @@ const char *write_up_report(struct arena *arena, const struct finding *finding) 
     if (finding->ir)
         text_puts(&out, "\ninput.ll, beside this file, reaches it through the normal pipeline.\n");
     append_checklist(&out, finding);
-    return keep(arena, &out);
+    return text_keep(arena, &out);
 }
