@@ -1,0 +1,169 @@
+// mirfuzz reduce: shrink a failing file.
+#include "fuzz/reduce/reduce.h"
+#include "core/support/clock.h"
+#include "fuzz/cli/output.h"
+#include "fuzz/findings/confirm.h"
+#include "fuzz/findings/json_text.h"
+#include "fuzz/subjects/pipeline.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int signal) {
+    (void)signal;
+    interrupted = true;
+}
+
+struct job {
+    const struct invocation *invocation;
+    const char *path;
+    struct arena arena;
+    struct reduction reduction;
+    struct finding finding; // with no signature under --test
+    bool is_terminal;
+    double started, next_report;
+    uint64_t gains_saved;
+};
+
+// The output is kept up to date, so that even a kill leaves a good result.
+static bool watch(const struct reduction *reduction) {
+    struct job *job = reduction->context;
+    const char *output = job->invocation->output;
+    if (clock_seconds() < job->next_report)
+        return !interrupted;
+    job->next_report = clock_seconds() + (job->is_terminal ? 0.25 : 2);
+    if (reduction->edit)
+        fprintf(stderr, "%s%u instructions left after %" PRIu64 " tests; trying %s%s",
+                job->is_terminal ? "\r\033[K" : "", reduction->size, reduction->tests,
+                reduction->edit, job->is_terminal ? "" : "\n");
+    struct error ignored;
+    if (reduction->gains > job->gains_saved && is_replaceable(output))
+        file_write(output, reduction->best.chars, reduction->best.length, &ignored);
+    job->gains_saved = reduction->gains;
+    return !interrupted;
+}
+
+// Finds the file's first failing case, and prefers one whose cause is not a known defect.
+static const struct test_case *find_failure(struct job *job, struct session *session,
+                                            struct outcome *cause, struct error *error) {
+    struct case_list list = {0};
+    if (!session_read_file(session, &job->arena, job->path, &list, error))
+        return NULL;
+    struct outcome *outcomes = ARENA_ARRAY(&job->arena, struct outcome, list.cases.count);
+    if (!session->subject->format->check(session, &job->arena, list.cases.items, list.cases.count,
+                                         CHECK_THOROUGH, outcomes, error))
+        return NULL;
+    const struct test_case *found = NULL;
+    fail(error, "%s: does not fail under %s, so there is nothing to reduce", job->path,
+         session->subject->name);
+    for (uint32_t i = 0; i < list.cases.count; i++) {
+        if (outcomes[i].verdict == VERDICT_INVALID_INPUT)
+            fail(error, "%s: %s is invalid, so there is nothing to reduce: %s", job->path,
+                 list.cases.items[i].name, outcomes[i].symptom);
+        if (outcome_is_finding(&outcomes[i]) &&
+            (!found || (cause->defect && !outcomes[i].defect))) {
+            found = &list.cases.items[i];
+            *cause = outcomes[i];
+        }
+    }
+    return found;
+}
+
+// Makes the result a lit test, once a new process has seen it fail.
+static void finish_finding(struct job *job) {
+    job->finding.reduced = arena_strdup(&job->arena, job->reduction.best.chars);
+    if (interrupted)
+        return;
+    confirm(&job->arena, &(struct rerun){.case_seconds = job->invocation->case_seconds},
+            &job->finding);
+    choose_reproducer(&job->arena, &job->finding);
+    text_truncate(&job->reduction.best, 0);
+    text_puts(&job->reduction.best, job->finding.reduced);
+}
+
+// Leaves `reduction.best` empty if there was nothing to reduce.
+static bool reduce_as(struct job *job, const struct subject *subject, struct error *error) {
+    struct session *session = session_open_for_files(subject, &job->invocation->settings, error);
+    struct outcome cause;
+    const struct test_case *test_case = session ? find_failure(job, session, &cause, error) : NULL;
+    bool ok = test_case && reduce_case(&job->reduction, session, test_case, &cause, error);
+    if (ok) {
+        job->finding = finding_of_outcome(&job->arena, session, &cause);
+        finish_finding(job);
+    }
+    session_close(session);
+    return ok;
+}
+
+static bool is_ir_path(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return extension && (strcmp(extension, ".ll") == 0 || strcmp(extension, ".bc") == 0);
+}
+
+static bool reduce_file(struct job *job, struct error *error) {
+    const struct invocation *invocation = job->invocation;
+    struct source source;
+    if (invocation->test)
+        return file_read(&job->arena, job->path, &source, error) &&
+               reduce_with_script(&job->reduction, invocation->test, source, &invocation->settings,
+                                  error);
+    const struct subject *subject = subject_find(invocation->arguments.items[0], error);
+    if (!subject || reduce_as(job, subject, error))
+        return subject;
+    struct error second;
+    return !job->reduction.best.length && is_ir_path(job->path) &&
+           reduce_as(job, &llc_subject, &second);
+}
+
+static void print_summary(const struct job *job) {
+    const struct reduction *reduction = &job->reduction;
+    const struct finding *finding = &job->finding;
+    if (job->invocation->json) {
+        print_json_line(
+            json_pack("{so so si si sI sb so so}", "file", json_text(job->path), "output",
+                      json_text(job->invocation->output), "original_size",
+                      (int)reduction->original_size, "reduced_size", (int)reduction->size, "tests",
+                      (json_int_t)reduction->tests, "interrupted", (int)interrupted, "signature",
+                      json_text(finding->signature), "certainty",
+                      json_text(finding->signature ? certainty_name(finding->certainty) : NULL)));
+        return;
+    }
+    fprintf(stderr, "%s from %u instructions to %u, in %" PRIu64 " tests and %.2f s\n",
+            interrupted ? "interrupted; so far reduced" : "reduced", reduction->original_size,
+            reduction->size, reduction->tests, clock_seconds() - job->started);
+    if (finding->signature)
+        fprintf(stderr, "%s, %s: %s\n", verdict_name(finding->verdict),
+                certainty_name(finding->certainty), finding->signature);
+}
+
+enum exit_status command_reduce(const struct invocation *invocation) {
+    const struct string_list *arguments = &invocation->arguments;
+    if (arguments->count != (invocation->test ? 1 : 2) || !invocation->output)
+        return complain(
+            "the call is `reduce SUBJECT FILE -o OUT` or `reduce --test SCRIPT FILE -o OUT`");
+    struct job job = {invocation, arguments->items[arguments->count - 1],
+                      .is_terminal = isatty(STDERR_FILENO), .started = clock_seconds()};
+    if (is_same_file(job.path, invocation->output))
+        return complain("%s: -o names the input, which reduce never changes", job.path);
+    job.reduction = (struct reduction){(uint32_t)invocation->jobs, watch, &job};
+    job.next_report = job.started + 0.25;
+    // A second Ctrl-C ends it at once.
+    struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+
+    struct error error;
+    bool ok = reduce_file(&job, &error);
+    fputs(job.is_terminal ? "\r\033[K" : "", stderr);
+    enum exit_status status = ok ? deliver(invocation, &job.reduction.best)
+                                 : complain("%s", interrupted ? "interrupted" : error.message);
+    if (status == EXIT_CLEAN)
+        print_summary(&job);
+    text_free(&job.reduction.best);
+    arena_free(&job.arena);
+    return status;
+}

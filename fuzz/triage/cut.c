@@ -1,0 +1,90 @@
+#include "fuzz/triage/cut.h"
+
+#include "fuzz/reduce/reduce.h"
+#include "fuzz/subjects/failure_log.h"
+#include "fuzz/subjects/run_line.h"
+
+#include <string.h>
+
+struct place {
+    const char *pass; // as -stop-before spells it
+    unsigned instance;
+};
+
+// Each dump of a machine function starts "# *** IR Dump Before Description (argument) ***:".
+static const char *next_dump(struct arena *arena, const char **log) {
+    const char *header = strstr(*log, "# *** IR Dump Before ");
+    const char *end = header ? strstr(header, ") ***") : NULL;
+    const char *start = end ? memrchr(header, '(', (size_t)(end - header)) : NULL;
+    if (!start)
+        return NULL;
+    *log = end;
+    return arena_strndup(arena, start + 1, (size_t)(end - start - 1));
+}
+
+// The pass that failed is the last that started, apart from the verifier.
+static struct place find_last_pass(struct arena *arena, const char *log) {
+    struct names counts = {0};
+    struct place place = {0};
+    for (const char *pass; (pass = next_dump(arena, &log));) {
+        if (strcmp(pass, "machineverifier") == 0)
+            continue;
+        uint32_t earlier = names_find(&counts, pass, strlen(pass));
+        place = (struct place){pass, earlier == NAME_ABSENT ? 0 : earlier + 1};
+        names_set(&counts, arena, pass, strlen(pass), place.instance);
+    }
+    return place;
+}
+
+static struct place find_failing_pass(struct arena *arena, const char *llc,
+                                      const struct pipeline *pipeline, const char *function) {
+    const char *const flags[] = {"-verify-machineinstrs",
+                                 "-o=/dev/null",
+                                 "-disable-symbolication",
+                                 "-print-before-all",
+                                 function ? arena_printf(arena, "-filter-print-funcs=%s", function)
+                                          : NULL,
+                                 NULL};
+    struct process process = {0};
+    struct error ignored;
+    pipeline_run(arena, llc, pipeline, flags, &process, &ignored);
+    struct place place = find_last_pass(arena, text_string(&process.errors));
+    process_free(&process);
+    return place;
+}
+
+// MIR does not hold all that a pass may rely on, such as the IR that a selector reads.
+static bool fails_alike(struct arena *arena, const char *llc, const char *mir,
+                        const struct outcome *failure) {
+    struct outcome outcome;
+    struct error ignored;
+    return pipeline_judge(arena, llc, pipeline_read(arena, mir, (struct mir_target_spec){0}),
+                          &outcome, &ignored) &&
+           same_cause(&outcome, failure);
+}
+
+const char *cut_before_failure(struct arena *arena, const char *llc,
+                               const struct pipeline *pipeline, const struct outcome *failure) {
+    const char *function = failure->detail ? failure_log_function(arena, failure->detail) : NULL;
+    struct place place = find_failing_pass(arena, llc, pipeline, function);
+    if (!place.pass)
+        return NULL;
+
+    struct pipeline stopped = {pipeline->target, .text = pipeline->text};
+    LIST_EACH (flag, &pipeline->flags)
+        if (!strstr(*flag, "-stop-") && !strstr(*flag, "-run-pass"))
+            LIST_PUSH(arena, &stopped.flags, *flag);
+    const char *const flags[] = {
+        arena_printf(arena, "-stop-before=%s,%u", place.pass, place.instance), "-o=-", NULL};
+    struct process process = {0};
+    struct error ignored;
+    struct text mir = {0};
+    if (pipeline_run(arena, llc, &stopped, flags, &process, &ignored) && !process.status) {
+        text_puts(&mir, "# RUN: llc");
+        run_line_print_target(&mir, &pipeline->target);
+        text_printf(&mir, " -run-pass=%s\n%s", place.pass, text_string(&process.output));
+    }
+    process_free(&process);
+    const char *text = text_keep(arena, &mir);
+    return *text && fails_alike(arena, llc, text, failure) ? text : NULL;
+}
