@@ -1,0 +1,41 @@
+#include "fuzz/generate/breeder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FRESH_PERCENT = 30, REPAYMENT_STEPS = 16, MOST_GENES = 50000 };
+
+static int64_t clamp(int64_t value, int64_t limit) {
+    return value < -limit ? -limit : value > limit ? limit : value;
+}
+
+static size_t make_child(struct breeder *breeder, struct parent first, struct parent second,
+                         uint8_t *child, size_t capacity) {
+    struct rng *rng = &breeder->rng;
+    int64_t mean = breeder->mean_genes;
+    if (first.size <= GENOME_HEADER_SIZE || rng_percent(rng, FRESH_PERCENT)) {
+        int64_t repayment = clamp(breeder->excess / REPAYMENT_STEPS, mean / 2);
+        return genome_random(rng, (uint32_t)(mean - repayment), child, capacity);
+    }
+    size_t size = genome_cross(rng, first.bytes, first.size, second.bytes, second.size, child,
+                               capacity);
+    if (!size) {
+        size = first.size < capacity ? first.size : capacity;
+        memmove(child, first.bytes, size);
+    }
+    return genome_mutate(rng, breeder->mean_genes, child, size, capacity);
+}
+
+size_t breed(struct breeder *breeder, struct parent first, struct parent second, uint8_t *child,
+             size_t capacity) {
+    size_t size = make_child(breeder, first, second, child, capacity);
+    int64_t mean = breeder->mean_genes, genes = (int64_t)genome_open(child, size).count;
+    breeder->excess = clamp(breeder->excess + genes - mean, REPAYMENT_STEPS * mean);
+    return size;
+}
+
+uint32_t genes_from_environment(void) {
+    const char *value = getenv(GENES_VARIABLE);
+    unsigned long genes = value ? strtoul(value, NULL, 10) : 0;
+    return genes <= MOST_GENES ? (uint32_t)genes : 0;
+}
