@@ -135,5 +135,6 @@ bool campaign_end(struct campaign *campaign, struct error *error) {
     }
     crew_kill(&campaign->crew);
     inquiry_close(&campaign->inquiry);
+    remove_scratch(scratch_folder(&campaign->arena, campaign->status.plan->out));
     return checkpoint(campaign, error);
 }

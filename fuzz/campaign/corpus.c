@@ -2,7 +2,6 @@
 
 #include "core/support/file.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -26,18 +25,17 @@ static int compare_ages(const void *left, const void *right) {
     return a->nanoseconds > b->nanoseconds ? -1 : 1;
 }
 
-void corpus_list(struct arena *arena, const char *folder, struct path_list *list) {
-    DIR *stream = opendir(folder);
-    if (!stream)
-        return;
+void corpus_list(struct arena *arena, const char *folder, struct listing *list) {
+    struct listing listing = {0};
+    struct error unreadable;
+    list_folder(arena, folder, &listing, &unreadable);
     LIST(struct dated_path) found = {0};
     struct stat status;
-    for (const struct dirent *entry; (entry = readdir(stream));)
-        if (entry->d_name[0] != '.' && fstatat(dirfd(stream), entry->d_name, &status, 0) == 0)
+    LIST_EACH(path, &listing.paths)
+        if (stat(*path, &status) == 0)
             LIST_PUSH(arena, &found,
-                      (struct dated_path){arena_printf(arena, "%s/%s", folder, entry->d_name),
+                      (struct dated_path){*path,
                                           status.st_mtime * 1000000000 + status.st_mtim.tv_nsec});
-    closedir(stream);
     if (found.count)
         qsort(found.items, found.count, sizeof *found.items, compare_ages);
     LIST_EACH(entry, &found)
@@ -68,7 +66,7 @@ bool corpus_add(const char *folder, const uint8_t *genome, size_t size, struct e
     return ok;
 }
 
-bool corpus_copy(const struct path_list *files, const char *folder, struct error *error) {
+bool corpus_copy(const struct listing *files, const char *folder, struct error *error) {
     struct arena arena = {0};
     bool ok = folder_create(folder, error);
     LIST_EACH(path, &files->paths) {

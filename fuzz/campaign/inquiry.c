@@ -42,7 +42,7 @@ static struct bucket *bucket_for(struct inquiry *inquiry, uint32_t subject, cons
 static void read_queue(struct inquiry *inquiry, uint32_t subject, bool remove_drafts) {
     const struct plan *plan = inquiry->status->plan;
     struct arena arena = {0};
-    struct path_list files = {0};
+    struct listing files = {0};
     corpus_list(&arena, queue_folder(&arena, plan->out, plan->subjects.items[subject]->name),
                 &files);
     while (files.paths.count) {

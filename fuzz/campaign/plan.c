@@ -1,5 +1,6 @@
 #include "fuzz/campaign/plan.h"
 
+#include <ftw.h>
 #include <jansson.h>
 #include <stdio.h>
 
@@ -65,4 +66,15 @@ const char *queue_folder(struct arena *arena, const char *out, const char *subje
 
 const char *scratch_folder(struct arena *arena, const char *out) {
     return arena_printf(arena, "%s/scratch", out);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void remove_scratch(const char *folder) {
+    enum { OPEN_FOLDERS = 8 };
+    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }

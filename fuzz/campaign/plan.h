@@ -32,4 +32,7 @@ bool plan_decode(struct arena *arena, const char *text, struct plan *plan, struc
 const char *findings_folder(struct arena *arena, const char *out);
 const char *corpus_folder(struct arena *arena, const char *out, const char *subject);
 const char *queue_folder(struct arena *arena, const char *out, const char *subject);
-const char *scratch_folder(struct arena *arena, const char *out);
+const char *scratch_folder(struct arena *arena, const char *out); // nothing in it outlasts a run
+
+// Removes a folder with all that it holds, as far as it can, and follows no link.
+void remove_scratch(const char *folder);

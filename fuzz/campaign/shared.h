@@ -31,9 +31,11 @@ struct shared_subject {
     _Alignas(64) _Atomic uint64_t next_ticket;
     _Alignas(64) _Atomic uint64_t ticket_limit;
     uint64_t first_number;          // the number of the case with ticket 0
-    _Atomic uint32_t next_import;   // an index into the user's seed files
     _Atomic uint32_t samples;       // grows when a file is added to the queue
     _Atomic uint32_t corpus_growth; // grows when one is added to the corpus
+    struct import_cursor {          // for the one worker that reads the user's seed files
+        uint32_t file, attempts, function;
+    } import;
     struct sighting sightings[SIGHTINGS];
     uint8_t maps[]; // see corpus_map and extra_map
 };

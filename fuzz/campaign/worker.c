@@ -40,6 +40,10 @@ void worker_fail(struct worker *worker, const struct error *error) {
     worker->job->state = JOB_FAILED;
 }
 
+void worker_retire(struct worker *worker) {
+    end_with(worker, JOB_EXHAUSTED);
+}
+
 void worker_notify(struct worker *worker, const char *notice) {
     struct shared_job *job = worker->job;
     if (job->notice_count == JOB_NOTICES)
@@ -352,7 +356,7 @@ static bool replay(struct worker *worker, const uint8_t *genome, size_t size) {
 void worker_minimize_corpus(struct worker *worker) {
     if (!atomic_exchange(&worker->job->minimize, false))
         return;
-    struct path_list files = {0};
+    struct listing files = {0};
     corpus_list(&worker->arena, worker->corpus, &files);
     uint8_t *map = arena_alloc(&worker->arena, coverage_size() + 1);
     uint8_t *genome = arena_alloc(&worker->arena, worker->capacity);
@@ -368,10 +372,10 @@ void worker_minimize_corpus(struct worker *worker) {
     worker->last_nanoseconds = clock_nanoseconds();
 }
 
-struct path_list worker_list_seeds(struct worker *worker) {
+struct listing worker_list_seeds(struct worker *worker) {
     struct arena *arena = &worker->arena;
     const char *name = worker->session->subject->name;
-    struct path_list seeds = {0}, peers = {0};
+    struct listing seeds = {0}, peers = {0};
     corpus_list(arena, worker->corpus, &seeds);
     if (worker->plan.peers)
         corpus_list(arena, worker->plan.peers, &peers);

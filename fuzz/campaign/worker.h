@@ -42,6 +42,8 @@ bool worker_claim(struct worker *worker, uint64_t *number);
 void worker_finish(struct worker *worker);
 bool worker_is_running(const struct worker *worker);
 void worker_fail(struct worker *worker, const struct error *error);
+// Like worker_finish, for an engine that has nothing more to give in this run.
+void worker_retire(struct worker *worker);
 
 // Takes a case, and leaves its coverage in the counters. Returns false, with the counters clear,
 // if it is known to fail: breeding from it would mostly find the same failure again.
@@ -52,6 +54,6 @@ void worker_take_case(struct worker *worker, const struct test_case *test_case);
 // Deletes each corpus file that reaches nothing beyond the newer ones, if the supervisor asked.
 void worker_minimize_corpus(struct worker *worker);
 // The genomes to start from: the campaign's, some peers', and the shipped ones.
-struct path_list worker_list_seeds(struct worker *worker);
+struct listing worker_list_seeds(struct worker *worker);
 // Tells the user something. The supervisor drops repeats.
 void worker_notify(struct worker *worker, const char *notice);

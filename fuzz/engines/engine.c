@@ -3,7 +3,7 @@
 #include <string.h>
 
 static const struct engine *const engines[] = {
-    &libfuzzer_engine, &random_engine,
+    &libfuzzer_engine, &afl_engine, &random_engine, &import_engine, &programs_engine,
 };
 
 const struct engine *engine_find(const char *name) {

@@ -17,7 +17,7 @@ struct engine {
     bool for_users; // --engine may name it
 };
 
-extern const struct engine libfuzzer_engine, afl_engine, afl_target_engine, random_engine;
+extern const struct engine libfuzzer_engine, afl_engine, random_engine;
 // Real programs: the user's seed files once each, and then those and Csmith's without end.
 extern const struct engine import_engine, programs_engine;
 

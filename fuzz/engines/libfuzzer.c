@@ -18,7 +18,7 @@ enum { KEEP_IF_NEW = 0, REJECT = -1 };
 static struct {
     struct worker *worker;
     struct breeder breeder;
-    struct path_list seeds; // not yet offered
+    struct listing seeds; // not yet offered
 } fuzzer;
 
 // Under a supervisor, libFuzzer has no folder of its own, and gets its seeds as mutations.

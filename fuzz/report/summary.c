@@ -164,9 +164,9 @@ static json_t *subject_to_json(const struct subject_status *subject) {
 
 json_t *summary_to_json(const struct status *status) {
     const struct plan *plan = status->plan;
-    json_t *object = tally_to_json(&status->total), *subjects = json_object();
+    json_t *object = tally_to_json(&status->total), *by_subject = json_object();
     for (uint32_t i = 0; i < plan->subjects.count; i++)
-        json_object_set_new(subjects, plan->subjects.items[i]->name,
+        json_object_set_new(by_subject, plan->subjects.items[i]->name,
                             subject_to_json(&status->subjects[i]));
     json_object_update_new(
         object,
@@ -175,7 +175,7 @@ json_t *summary_to_json(const struct status *status) {
                   "seed", (json_int_t)plan->seed, "jobs", plan->jobs, "campaign_cases",
                   (json_int_t)(status->total.cases + status->earlier_cases), "deaths",
                   (json_int_t)status->deaths, "unconfirmed", (json_int_t)status->unconfirmed,
-                  "waiting", status->waiting, "subjects", subjects, "findings",
+                  "waiting", status->waiting, "subjects", by_subject, "findings",
                   findings_to_json(status->findings)));
     return object;
 }
