@@ -63,6 +63,7 @@ static bool join_supervisor(struct worker *worker, const char *place, struct err
     worker->subject = shared_subject(&worker->shared, worker->job->subject_index);
     if (!plan_decode(&worker->arena, shared_plan(&worker->shared), &worker->plan, error))
         return false;
+    worker->scratch = arena_printf(&worker->arena, "%s/%s", scratch_folder(&worker->arena, worker->plan.out), rest + 1);
     guard_set_time_limit(worker->plan.case_seconds);
     return true;
 }

@@ -5,7 +5,6 @@
 #include "fuzz/report/summary.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -28,11 +27,6 @@ static void catch_signals(void) {
         if (signal(endings[i], note_interrupt) == SIG_IGN && endings[i] == SIGHUP)
             signal(SIGHUP, SIG_IGN); // nohup
     signal(SIGXFSZ, SIG_IGN); // so that the write fails, and says why
-}
-
-static uint32_t count_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
 }
 
 static uint64_t choose_seed(void) {
@@ -73,7 +67,7 @@ static bool make_plan(struct arena *arena, const struct invocation *invocation, 
         .case_seconds = invocation->case_seconds,
         .engine = invocation->engine ? invocation->engine : libfuzzer_engine.name,
         .baseline = invocation->baseline,
-        .jobs = invocation->jobs ? (uint32_t)invocation->jobs : count_cores(),
+        .jobs = (uint32_t)invocation->jobs,
         .runs = invocation->runs,
         .seconds = invocation->seconds,
         .memory_limit = (megabytes ? megabytes : DEFAULT_MEMORY_LIMIT_MB) << 20,

@@ -38,8 +38,7 @@ static void set_environment(struct worker *worker) {
 // Returns only if it fails.
 static void become_afl_fuzz(struct worker *worker, const char *place, struct error *error) {
     struct arena *arena = &worker->arena;
-    const char *folder = arena_printf(arena, "%s/afl-%s", scratch_folder(arena, worker->plan.out),
-                                      strchr(place, ':') + 1);
+    const char *folder = worker->scratch;
     const char *seeds = arena_printf(arena, "%s/seeds", folder);
     remove_scratch(folder);
     if (!write_seeds(worker, seeds, error))

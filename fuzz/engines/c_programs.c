@@ -13,7 +13,7 @@ static bool run_tool(struct arena *arena, struct process process, const char *na
     bool ok = process_run(&process, error);
     if (ok && process.status != 0) {
         const char *said = process.timed_out ? "it took too long" : text_string(&process.errors);
-        ok = fail(error, "%s: %s failed: %.*s", name, process.arguments[0],
+        ok = fail(error, "cannot make %s: %.*s", name,
                   (int)strcspn(said, "\n"), said);
     }
     if (ok)
@@ -41,14 +41,13 @@ bool compile_c_file(struct arena *arena, const char *path, const char *triple, s
     return compile(arena, path, (struct source){.name = path}, triple, ir, error);
 }
 
-// Csmith leaves platform.info in the current folder unless it is told both sizes.
-bool compile_csmith_program(struct arena *arena, uint32_t seed, const char *triple,
-                            struct source *ir, struct error *error) {
+bool compile_csmith_program(struct arena *arena, const char *scratch, uint32_t seed,
+                            const char *triple, struct source *ir, struct error *error) {
     const char *number = arena_printf(arena, "%u", seed);
-    const char *arguments[] = {"csmith", "--seed", number, "--no-argc", "--max-funcs", "4",
-                               "--int-size", "4", "--ptr-size", "4", NULL};
+    const char *arguments[] = {"env", "-C", scratch, "csmith", "--seed", number, "--no-argc",
+                               "--max-funcs", "4", NULL};
     struct source program;
-    return run_tool(arena, (struct process){arguments}, arena_printf(arena, "csmith-%u.c", seed),
+    return folder_create(scratch, error) && run_tool(arena, (struct process){arguments}, arena_printf(arena, "csmith-%u.c", seed),
                     &program, error) &&
            compile(arena, "-", program, triple, ir, error);
 }

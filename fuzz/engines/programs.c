@@ -148,7 +148,7 @@ static void use_csmith(struct worker *worker, struct sources *sources, struct ar
                        struct case_list *list) {
     struct source ir;
     struct error error;
-    if (compile_csmith_program(arena, (uint32_t)rng_next(&sources->rng),
+    if (compile_csmith_program(arena, worker->scratch, (uint32_t)rng_next(&sources->rng),
                                choose_triple(worker, &sources->rng), &ir, &error) &&
         read_ir(worker, arena, ir, list, &error)) {
         sources->csmith_chances = MOST_FAILURES;
