@@ -1,8 +1,9 @@
 #include "fuzz/campaign/campaign.h"
 
-#include "fuzz/campaign/clock.h"
+#include "core/support/clock.h"
 #include "fuzz/campaign/crew.h"
 #include "fuzz/campaign/inquiry.h"
+#include "fuzz/reduce/scratch.h"
 
 #include <math.h>
 #include <poll.h>
@@ -135,6 +136,6 @@ bool campaign_end(struct campaign *campaign, struct error *error) {
     }
     crew_kill(&campaign->crew);
     inquiry_close(&campaign->inquiry);
-    remove_scratch(scratch_folder(&campaign->arena, campaign->status.plan->out));
+    scratch_remove(scratch_folder(&campaign->arena, campaign->status.plan->out));
     return checkpoint(campaign, error);
 }

@@ -31,14 +31,14 @@ void corpus_list(struct arena *arena, const char *folder, struct listing *list) 
     list_folder(arena, folder, &listing, &unreadable);
     LIST(struct dated_path) found = {0};
     struct stat status;
-    LIST_EACH(path, &listing.paths)
+    LIST_EACH (path, &listing.paths)
         if (stat(*path, &status) == 0)
-            LIST_PUSH(arena, &found,
-                      (struct dated_path){*path,
-                                          status.st_mtime * 1000000000 + status.st_mtim.tv_nsec});
+            LIST_PUSH(
+                arena, &found,
+                (struct dated_path){*path, status.st_mtime * 1000000000 + status.st_mtim.tv_nsec});
     if (found.count)
         qsort(found.items, found.count, sizeof *found.items, compare_ages);
-    LIST_EACH(entry, &found)
+    LIST_EACH (entry, &found)
         LIST_PUSH(arena, &list->paths, entry->path);
 }
 
@@ -69,7 +69,7 @@ bool corpus_add(const char *folder, const uint8_t *genome, size_t size, struct e
 bool corpus_copy(const struct listing *files, const char *folder, struct error *error) {
     struct arena arena = {0};
     bool ok = folder_create(folder, error);
-    LIST_EACH(path, &files->paths) {
+    LIST_EACH (path, &files->paths) {
         struct source file;
         struct error gone;
         if (ok && file_read(&arena, *path, &file, &gone) && file.length)

@@ -77,7 +77,7 @@ void crew_close(struct crew *crew) {
 }
 
 static void add_notice(struct crew *crew, const char *notice) {
-    LIST_EACH(earlier, &crew->status->notices)
+    LIST_EACH (earlier, &crew->status->notices)
         if (strcmp(*earlier, notice) == 0)
             return;
     LIST_PUSH(crew->arena, &crew->status->notices, arena_strdup(crew->arena, notice));
@@ -97,9 +97,8 @@ static const char *subject_name(const struct crew *crew, const struct shift *shi
 }
 
 static bool start_worker(struct crew *crew, struct shift *shift, struct error *error) {
-    const char *engines[WORK_KINDS] = {[WORK_SEARCH] = crew->plan->engine,
-                                       [WORK_IMPORT] = "import",
-                                       [WORK_PROGRAMS] = "programs"};
+    const char *engines[WORK_KINDS] = {
+        [WORK_SEARCH] = crew->plan->engine, [WORK_IMPORT] = "import", [WORK_PROGRAMS] = "programs"};
     shift->job.shared->engine_seed = rng_next(&crew->rng);
     return job_start(&shift->job, engines[shift->turn.work], subject_name(crew, shift), error);
 }

@@ -19,9 +19,9 @@ struct bucket {
     struct investigation *investigation;
     double started;
 
-    uint32_t finding;  // that its last confirmed sample gave, or NAME_ABSENT
-    uint64_t credited; // how much of the sighting's count has gone to findings
-    bool named;        // by a known defect, so it has one cause
+    uint32_t finding;   // that its last confirmed sample gave, or NAME_ABSENT
+    uint64_t credited;  // how much of the sighting's count has gone to findings
+    bool named;         // by a known defect, so it has one cause
     uint32_t fruitless; // samples in a row that gave no new finding
 };
 
@@ -30,7 +30,7 @@ uint32_t inquiry_capacity(const struct plan *plan) {
 }
 
 static struct bucket *bucket_for(struct inquiry *inquiry, uint32_t subject, const char *path) {
-    LIST_EACH(bucket, &inquiry->buckets)
+    LIST_EACH (bucket, &inquiry->buckets)
         if (strcmp((*bucket)->path, path) == 0)
             return *bucket;
     struct bucket *bucket = ARENA_NEW(inquiry->arena, struct bucket);
@@ -176,7 +176,7 @@ bool inquiry_step(struct inquiry *inquiry, struct error *error) {
     struct arena arena = {0};
     bool ok = true;
     status->waiting = 0;
-    LIST_EACH(bucket, &inquiry->buckets) {
+    LIST_EACH (bucket, &inquiry->buckets) {
         ok = ok && advance(inquiry, *bucket, &arena, error);
         status->waiting += (*bucket)->queued;
     }
@@ -186,7 +186,7 @@ bool inquiry_step(struct inquiry *inquiry, struct error *error) {
 
 void inquiry_close(struct inquiry *inquiry) {
     struct arena arena = {0};
-    LIST_EACH(bucket, &inquiry->buckets) {
+    LIST_EACH (bucket, &inquiry->buckets) {
         if ((*bucket)->investigation)
             end_investigation(inquiry, *bucket, &arena);
         credit(inquiry, *bucket);
@@ -196,7 +196,7 @@ void inquiry_close(struct inquiry *inquiry) {
 
 uint32_t inquiry_descriptors(const struct inquiry *inquiry, int *descriptors) {
     uint32_t count = 0;
-    LIST_EACH(bucket, &inquiry->buckets)
+    LIST_EACH (bucket, &inquiry->buckets)
         if ((*bucket)->investigation)
             descriptors[count++] = investigation_descriptor((*bucket)->investigation);
     return count;

@@ -19,7 +19,7 @@ bool ledger_open(struct ledger *ledger, struct store *store, const char *out, co
         !folder_create(ledger->folder, error) ||
         !findings_load(arena, ledger->folder, &ledger->list, error))
         return false;
-    LIST_EACH(finding, &ledger->list.findings) {
+    LIST_EACH (finding, &ledger->list.findings) {
         bool known = baseline_find(&ledger->baseline, finding->signature) != NULL;
         LIST_PUSH(arena, &ledger->entries, (struct ledger_entry){.stale = known != finding->known});
         finding->known = known;

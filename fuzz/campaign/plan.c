@@ -1,6 +1,5 @@
 #include "fuzz/campaign/plan.h"
 
-#include <ftw.h>
 #include <jansson.h>
 #include <stdio.h>
 
@@ -10,12 +9,12 @@ bool plan_encode(const struct plan *plan, char *text, size_t capacity, struct er
     const struct settings *s = &plan->settings;
     json_t *folders = json_array();
     bool ok = true;
-    LIST_EACH(folder, &plan->seed_folders)
+    LIST_EACH (folder, &plan->seed_folders)
         ok &= json_array_append_new(folders, json_string(*folder)) == 0;
-    json_t *all = json_pack("[ss?obIif" SETTINGS_FORMAT "]", plan->out, plan->peers, folders,
-                            plan->no_seeds, (json_int_t)plan->seed, plan->size, plan->case_seconds,
-                            s->target.triple, s->target.cpu, s->target.features, s->llc, s->plugin,
-                            s->scheduler, s->reparse);
+    json_t *all =
+        json_pack("[ss?obIif" SETTINGS_FORMAT "]", plan->out, plan->peers, folders, plan->no_seeds,
+                  (json_int_t)plan->seed, plan->size, plan->case_seconds, s->target.triple,
+                  s->target.cpu, s->target.features, s->llc, s->plugin, s->scheduler, s->reparse);
     size_t length = all ? json_dumpb(all, text, capacity, JSON_COMPACT) : 0;
     json_decref(all);
     if (!ok || !length || length >= capacity)
@@ -45,7 +44,9 @@ bool plan_decode(struct arena *arena, const char *text, struct plan *plan, struc
         plan->size = (uint32_t)size;
         plan->settings = (struct settings){
             {copy_string(arena, s, 0), copy_string(arena, s, 1), copy_string(arena, s, 2)},
-            copy_string(arena, s, 3), copy_string(arena, s, 4), copy_string(arena, s, 5),
+            copy_string(arena, s, 3),
+            copy_string(arena, s, 4),
+            copy_string(arena, s, 5),
             json_is_true(json_array_get(s, 6))};
     }
     json_decref(all);
@@ -66,15 +67,4 @@ const char *queue_folder(struct arena *arena, const char *out, const char *subje
 
 const char *scratch_folder(struct arena *arena, const char *out) {
     return arena_printf(arena, "%s/scratch", out);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    remove(path);
-    return 0;
-}
-
-void remove_scratch(const char *folder) {
-    enum { OPEN_FOLDERS = 8 };
-    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }

@@ -33,6 +33,3 @@ const char *findings_folder(struct arena *arena, const char *out);
 const char *corpus_folder(struct arena *arena, const char *out, const char *subject);
 const char *queue_folder(struct arena *arena, const char *out, const char *subject);
 const char *scratch_folder(struct arena *arena, const char *out); // nothing in it outlasts a run
-
-// Removes a folder with all that it holds, as far as it can, and follows no link.
-void remove_scratch(const char *folder);

@@ -44,8 +44,8 @@ bool schedule_turn(const struct plan *plan, struct share *shares, double elapsed
     *turn = (struct turn){
         .subject = (uint32_t)(best - shares),
         .work = work,
-        .seconds = work == WORK_PROGRAMS ? programs_seconds_due(best)
-                                         : search_seconds(plan, elapsed),
+        .seconds =
+            work == WORK_PROGRAMS ? programs_seconds_due(best) : search_seconds(plan, elapsed),
         .weight = best->gaining ? gaining_weight : 1,
     };
     charge(shares, turn, turn->seconds);

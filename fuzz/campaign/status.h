@@ -32,7 +32,7 @@ struct status {
 
 static inline uint32_t count_new_findings(const struct finding_list *list) {
     uint32_t count = 0;
-    LIST_EACH(finding, &list->findings)
+    LIST_EACH (finding, &list->findings)
         count += !finding->known;
     return count;
 }

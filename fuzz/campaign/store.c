@@ -114,7 +114,8 @@ static bool connect(struct store *store, const char *folder, bool writing, struc
         sqlite3_busy_timeout(store->database, BUSY_MILLISECONDS);
     int64_t format = run(store, "PRAGMA user_version");
     if (format > STORE_FORMAT)
-        return fail(error, "%s: a newer mirfuzz made this campaign (format %lld; this one reads %d)",
+        return fail(error,
+                    "%s: a newer mirfuzz made this campaign (format %lld; this one reads %d)",
                     folder, (long long)format, STORE_FORMAT);
     if (!format && !store->failed) {
         begin(store);
@@ -187,7 +188,8 @@ void store_note_progress(struct store *store, const struct status *status) {
         const struct tally *t = &s->tally;
         if (t->cases)
             run(store,
-                "REPLACE INTO progress VALUES(%lld, %Q, %d, %Q, %f, %lld, %lld, %lld, %lld, %lld, %u)",
+                "REPLACE INTO progress VALUES(%lld, %Q, %d, %Q, %f, %lld, %lld, %lld, %lld, %lld, "
+                "%u)",
                 store->run, s->subject->name, step_at(status->seconds), s->reference,
                 status->seconds, t->cases, t->instructions, t->executed, t->changed, t->invalid,
                 s->edges);
@@ -229,9 +231,10 @@ void store_merge(struct store *store, struct store *source) {
     begin(store);
     run(source, "BEGIN");
     copy_rows(store, source, "SELECT * FROM runs", "INSERT OR IGNORE INTO runs VALUES(?,?,?,?,?)");
-    copy_rows(store, source, "SELECT * FROM progress",
-              "REPLACE INTO progress SELECT ?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11 WHERE NOT EXISTS"
-              " (SELECT 1 FROM progress WHERE (run, subject, step) = (?1,?2,?3) AND seconds >= ?5)");
+    copy_rows(
+        store, source, "SELECT * FROM progress",
+        "REPLACE INTO progress SELECT ?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11 WHERE NOT EXISTS"
+        " (SELECT 1 FROM progress WHERE (run, subject, step) = (?1,?2,?3) AND seconds >= ?5)");
     copy_rows(store, source, "SELECT * FROM counts",
               "INSERT INTO counts VALUES(?,?,?)"
               " ON CONFLICT DO UPDATE SET count = excluded.count WHERE excluded.count > count");
@@ -266,11 +269,11 @@ static uint64_t number_at(sqlite3_stmt *row, int column) {
 
 bool store_read_history(struct store *store, struct arena *arena, struct history *history,
                         struct error *error) {
-    sqlite3_stmt *row = prepare(
-        store, "SELECT row_number() OVER (PARTITION BY run, subject ORDER BY step) = 1,"
-               " subject, engine, reference, seed, started + seconds, seconds,"
-               " cases, instructions, executed, changed, invalid, edges"
-               " FROM progress JOIN runs ON run = id ORDER BY subject, started, run, step");
+    sqlite3_stmt *row =
+        prepare(store, "SELECT row_number() OVER (PARTITION BY run, subject ORDER BY step) = 1,"
+                       " subject, engine, reference, seed, started + seconds, seconds,"
+                       " cases, instructions, executed, changed, invalid, edges"
+                       " FROM progress JOIN runs ON run = id ORDER BY subject, started, run, step");
     while (next_row(store, row)) {
         if (number_at(row, 0))
             LIST_PUSH(arena, &history->series,

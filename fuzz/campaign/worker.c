@@ -1,6 +1,6 @@
 #include "fuzz/campaign/worker.h"
 
-#include "fuzz/campaign/clock.h"
+#include "core/support/clock.h"
 #include "fuzz/campaign/coverage.h"
 #include "fuzz/campaign/sample.h"
 #include "fuzz/generate/breeder.h"
@@ -63,7 +63,8 @@ static bool join_supervisor(struct worker *worker, const char *place, struct err
     worker->subject = shared_subject(&worker->shared, worker->job->subject_index);
     if (!plan_decode(&worker->arena, shared_plan(&worker->shared), &worker->plan, error))
         return false;
-    worker->scratch = arena_printf(&worker->arena, "%s/%s", scratch_folder(&worker->arena, worker->plan.out), rest + 1);
+    worker->scratch = arena_printf(&worker->arena, "%s/%s",
+                                   scratch_folder(&worker->arena, worker->plan.out), rest + 1);
     guard_set_time_limit(worker->plan.case_seconds);
     return true;
 }
@@ -181,8 +182,8 @@ static const struct outcome *judge(struct worker *worker, const struct test_case
     struct outcome *outcomes = ARENA_ARRAY(&worker->case_arena, struct outcome, count);
     struct error error;
     coverage_clear();
-    bool ok =
-        session->subject->format->check(session, &worker->case_arena, cases, count, 0, outcomes, &error);
+    bool ok = session->subject->format->check(session, &worker->case_arena, cases, count, 0,
+                                              outcomes, &error);
     atomic_store_explicit(&worker->job->heartbeat, ++worker->checked, memory_order_relaxed);
     if (!ok)
         worker_fail(worker, &error);
@@ -361,7 +362,7 @@ void worker_minimize_corpus(struct worker *worker) {
     corpus_list(&worker->arena, worker->corpus, &files);
     uint8_t *map = arena_alloc(&worker->arena, coverage_size() + 1);
     uint8_t *genome = arena_alloc(&worker->arena, worker->capacity);
-    LIST_EACH(path, &files.paths) {
+    LIST_EACH (path, &files.paths) {
         if (worker->job->stop || !worker_is_running(worker))
             break;
         size_t size = corpus_read(*path, genome, worker->capacity);

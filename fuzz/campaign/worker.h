@@ -19,7 +19,7 @@ struct worker {
     struct shared_job *job;
     struct session *session;
     uint32_t mean_genes, batch_size;
-    size_t capacity; // of a genome
+    size_t capacity;                      // of a genome
     const char *corpus, *queue, *scratch; // folders; only the last is this job's alone
 
     // Set where an engine runs alone. It gets each failure, and nothing is written to disk.

@@ -1,5 +1,5 @@
 #include "fuzz/campaign/campaign.h"
-#include "fuzz/cli/invocation.h"
+#include "fuzz/cli/output.h"
 #include "fuzz/engines/engine.h"
 #include "fuzz/report/progress.h"
 #include "fuzz/report/summary.h"
@@ -12,7 +12,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-enum { DEFAULT_MEMORY_LIMIT_MB = 2048, MOST_JOBS = 1024, DEFAULT_COLUMNS = 80 };
+enum { DEFAULT_MEMORY_LIMIT_MB = 2048, DEFAULT_COLUMNS = 80 };
 
 static volatile sig_atomic_t interrupted;
 
@@ -26,7 +26,7 @@ static void catch_signals(void) {
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (signal(endings[i], note_interrupt) == SIG_IGN && endings[i] == SIGHUP)
             signal(SIGHUP, SIG_IGN); // nohup
-    signal(SIGXFSZ, SIG_IGN); // so that the write fails, and says why
+    signal(SIGXFSZ, SIG_IGN);        // so that the write fails, and says why
 }
 
 static uint64_t choose_seed(void) {
@@ -40,13 +40,13 @@ static bool choose_subjects(struct arena *arena, const struct invocation *invoca
     plan->subjects_named = invocation->arguments.count != 0;
     for (int i = 0; !plan->subjects_named && subjects[i]; i++)
         LIST_PUSH(arena, &plan->subjects, subjects[i]);
-    LIST_EACH(name, &invocation->arguments) {
+    LIST_EACH (name, &invocation->arguments) {
         const struct subject *subject = subject_find(*name, error);
         if (!subject)
             return false;
         if (!subject->generate)
             return fail(error, "subject %s cannot be fuzzed", *name);
-        LIST_EACH(earlier, &plan->subjects)
+        LIST_EACH (earlier, &plan->subjects)
             if (strcmp((*earlier)->name, subject->name) == 0)
                 return fail(error, "subject %s is named twice", *name);
         LIST_PUSH(arena, &plan->subjects, subject);
@@ -75,9 +75,7 @@ static bool make_plan(struct arena *arena, const struct invocation *invocation, 
     const struct engine *engine = engine_find(plan->engine);
     if (!engine || !engine->for_users)
         return fail(error, "unknown engine '%s'; it is libfuzzer, afl or random", plan->engine);
-    if (invocation->jobs > MOST_JOBS)
-        return fail(error, "--jobs is at most %d", MOST_JOBS);
-    LIST_EACH(folder, &invocation->seed_folders) {
+    LIST_EACH (folder, &invocation->seed_folders) {
         if (access(*folder, R_OK) != 0)
             return fail(error, "%s: cannot read: %s", *folder, strerror(errno));
         LIST_PUSH(arena, &plan->seed_folders, *folder);
@@ -119,11 +117,8 @@ static bool supervise(struct campaign *campaign, struct error *error) {
 
 static void print_summary(const struct status *status, bool as_json) {
     if (as_json) {
-        json_t *summary = summary_to_json(status);
-        json_dumpf(summary, stdout, JSON_COMPACT | JSON_REAL_PRECISION(6));
-        putchar('\n');
+        print_json_line(summary_to_json(status));
         fflush(stdout);
-        json_decref(summary);
     } else {
         struct text text = {0};
         summary_print(status, &text);

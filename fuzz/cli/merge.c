@@ -1,16 +1,10 @@
 #include "fuzz/campaign/merge.h"
 #include "fuzz/cli/output.h"
+#include "fuzz/findings/listing.h"
 #include "fuzz/report/figures.h"
 #include "fuzz/report/summary.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
-
-static bool is_same_folder(const char *first, const char *second) {
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
 
 static void print_result(const struct invocation *invocation, struct ledger *ledger) {
     uint64_t cases = store_cases(ledger->store);
@@ -39,7 +33,7 @@ enum exit_status command_merge(const struct invocation *invocation) {
     struct store *store = store_open_for_writing(out, &error);
     bool ok = store && ledger_open(&ledger, store, out, invocation->baseline, &error);
     LIST_EACH (source, &invocation->arguments)
-        ok = ok && (is_same_folder(*source, out) || merge_campaign(&ledger, out, *source, &error));
+        ok = ok && (is_same_file(*source, out) || merge_campaign(&ledger, out, *source, &error));
     if (ok)
         print_result(invocation, &ledger);
     ledger_close(&ledger);

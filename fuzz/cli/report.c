@@ -43,7 +43,8 @@ enum exit_status command_report(const struct invocation *invocation) {
     }
     uint32_t fresh = count_new_findings(&list), known = list.findings.count - fresh;
     if (ok && invocation->json)
-        print_json_line(json_pack("{so si si}", "report", json_text(path), "new", fresh, "known", known));
+        print_json_line(
+            json_pack("{so si si}", "report", json_text(path), "new", fresh, "known", known));
     else if (ok)
         printf("wrote %s (findings: %u new, %u known)\n", path, fresh, known);
     text_free(&page);

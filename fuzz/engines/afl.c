@@ -2,6 +2,7 @@
 #include "fuzz/engines/afl_target.h"
 #include "fuzz/generate/breeder.h"
 #include "fuzz/paths.h"
+#include "fuzz/reduce/scratch.h"
 #include "oracles/process.h"
 
 #include <errno.h>
@@ -11,8 +12,9 @@
 #include <unistd.h>
 
 static const char *const switches[] = {
-    "AFL_CUSTOM_MUTATOR_ONLY", "AFL_FAST_CAL",     "AFL_NO_AFFINITY",
-    "AFL_NO_UI",               "AFL_SKIP_CPUFREQ", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES",
+    "AFL_CUSTOM_MUTATOR_ONLY", "AFL_FAST_CAL",
+    "AFL_NO_AFFINITY",         "AFL_NO_UI",
+    "AFL_SKIP_CPUFREQ",        "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES",
 };
 
 // afl-fuzz cannot start from nothing, so it gets a random genome too.
@@ -28,7 +30,8 @@ static void set_environment(struct worker *worker) {
     struct arena *arena = &worker->arena;
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         setenv(switches[i], "1", true);
-    setenv("AFL_CUSTOM_MUTATOR_LIBRARY", data_path(arena, "../../lib/mirfuzz/afl-mutator.so"), true);
+    setenv("AFL_CUSTOM_MUTATOR_LIBRARY", data_path(arena, "../../lib/mirfuzz/afl-mutator.so"),
+           true);
     setenv(GENES_VARIABLE, arena_printf(arena, "%u", worker->mean_genes), true);
     // It refuses sanitizer options that differ from its own.
     unsetenv("ASAN_OPTIONS");
@@ -40,15 +43,16 @@ static void become_afl_fuzz(struct worker *worker, const char *place, struct err
     struct arena *arena = &worker->arena;
     const char *folder = worker->scratch;
     const char *seeds = arena_printf(arena, "%s/seeds", folder);
-    remove_scratch(folder);
+    scratch_remove(folder);
     if (!write_seeds(worker, seeds, error))
         return;
     set_environment(worker);
     const char *seed = arena_printf(arena, "%u", (unsigned)(worker->job->engine_seed % INT32_MAX));
     const char *never = "100000000"; // the guard and the supervisor see to time
-    const char *arguments[] = {"afl-fuzz", "-i", seeds, "-o", folder, "-s", seed, "-t", never, "--",
-                               process_self(), "worker", "afl", worker->session->subject->name,
-                               "--place", place, NULL};
+    const char *arguments[] = {
+        "afl-fuzz", "-i",  seeds, "-o",           folder,   "-s",  seed,
+        "-t",       never, "--",  process_self(), "worker", "afl", worker->session->subject->name,
+        "--place",  place, NULL};
     execvp(arguments[0], (char *const *)arguments);
     fail(error, "cannot run afl-fuzz: %s (it is in Debian's package afl++)", strerror(errno));
 }

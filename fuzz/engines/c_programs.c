@@ -13,8 +13,7 @@ static bool run_tool(struct arena *arena, struct process process, const char *na
     bool ok = process_run(&process, error);
     if (ok && process.status != 0) {
         const char *said = process.timed_out ? "it took too long" : text_string(&process.errors);
-        ok = fail(error, "cannot make %s: %.*s", name,
-                  (int)strcspn(said, "\n"), said);
+        ok = fail(error, "cannot make %s: %.*s", name, (int)strcspn(said, "\n"), said);
     }
     if (ok)
         *output = (struct source){
@@ -28,10 +27,28 @@ static bool run_tool(struct arena *arena, struct process process, const char *na
 static bool compile(struct arena *arena, const char *path, struct source program,
                     const char *triple, struct source *ir, struct error *error) {
     const char *clang = MIRFUZZ_LLVM_TOOLS "/clang";
-    const char *arguments[] = {clang, "-target", triple, "-O2", "-fno-inline", "-w", "-S",
-                               "-emit-llvm", "-ffreestanding", "-nostdlibinc", "-nogpulib",
-                               "-isystem", data_path(arena, "corpus/include"), "-isystem",
-                               "/usr/include/csmith", "-o", "-", "-x", "c", "--", path, NULL};
+    const char *arguments[] = {clang,
+                               "-target",
+                               triple,
+                               "-O2",
+                               "-fno-inline",
+                               "-w",
+                               "-S",
+                               "-emit-llvm",
+                               "-ffreestanding",
+                               "-nostdlibinc",
+                               "-nogpulib",
+                               "-isystem",
+                               data_path(arena, "corpus/include"),
+                               "-isystem",
+                               "/usr/include/csmith",
+                               "-o",
+                               "-",
+                               "-x",
+                               "c",
+                               "--",
+                               path,
+                               NULL};
     struct process process = {arguments, program.chars, program.length};
     return run_tool(arena, process, arena_printf(arena, "%s.ll", program.name), ir, error);
 }
@@ -44,10 +61,11 @@ bool compile_c_file(struct arena *arena, const char *path, const char *triple, s
 bool compile_csmith_program(struct arena *arena, const char *scratch, uint32_t seed,
                             const char *triple, struct source *ir, struct error *error) {
     const char *number = arena_printf(arena, "%u", seed);
-    const char *arguments[] = {"env", "-C", scratch, "csmith", "--seed", number, "--no-argc",
-                               "--max-funcs", "4", NULL};
+    const char *arguments[] = {"env",  "-C",        scratch,       "csmith", "--seed",
+                               number, "--no-argc", "--max-funcs", "4",      NULL};
     struct source program;
-    return folder_create(scratch, error) && run_tool(arena, (struct process){arguments}, arena_printf(arena, "csmith-%u.c", seed),
+    return folder_create(scratch, error) &&
+           run_tool(arena, (struct process){arguments}, arena_printf(arena, "csmith-%u.c", seed),
                     &program, error) &&
            compile(arena, "-", program, triple, ir, error);
 }

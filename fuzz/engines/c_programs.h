@@ -10,5 +10,5 @@ bool compile_c_file(struct arena *arena, const char *path, const char *triple, s
                     struct error *error);
 
 // The IR of the program that a seed gives. Csmith leaves a file in the scratch folder.
-bool compile_csmith_program(struct arena *arena, const char *scratch, uint32_t seed, const char *triple,
-                            struct source *ir, struct error *error);
+bool compile_csmith_program(struct arena *arena, const char *scratch, uint32_t seed,
+                            const char *triple, struct source *ir, struct error *error);

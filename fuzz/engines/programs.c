@@ -26,11 +26,11 @@ static bool is_seed_file(const struct worker *worker, const char *path) {
 static struct listing list_seed_files(struct worker *worker) {
     struct listing files = {0}, level = {0};
     struct error error;
-    LIST_EACH(folder, &worker->plan.seed_folders)
+    LIST_EACH (folder, &worker->plan.seed_folders)
         LIST_PUSH(&worker->arena, &level.paths, *folder);
     for (int depth = 0; depth < DEEPEST_FOLDER; depth++) {
         struct listing next = {0};
-        LIST_EACH(path, &level.paths) {
+        LIST_EACH (path, &level.paths) {
             if (!is_folder(*path) && is_seed_file(worker, *path))
                 LIST_PUSH(&worker->arena, &files.paths, *path);
             else if (is_folder(*path) && !list_folder(&worker->arena, *path, &next, &error))
@@ -104,10 +104,10 @@ static void serve_import(struct worker *worker, const char *place) {
         struct error *error = skipped ? &later : &first;
         struct case_list list = {0};
         arena_reset(&arena);
-        bool read = cursor->attempts++ < MOST_ATTEMPTS
-                        ? read_seed_file(worker, &arena, path, &(struct rng){cursor->file}, &list,
-                                         error)
-                        : fail(error, "%s: reading it kills the worker", path);
+        bool read =
+            cursor->attempts++ < MOST_ATTEMPTS
+                ? read_seed_file(worker, &arena, path, &(struct rng){cursor->file}, &list, error)
+                : fail(error, "%s: reading it kills the worker", path);
         cursor->attempts = 0;
         skipped += !read;
         if (read && !import_cases(worker, &list))
@@ -152,7 +152,7 @@ static void use_csmith(struct worker *worker, struct sources *sources, struct ar
                                choose_triple(worker, &sources->rng), &ir, &error) &&
         read_ir(worker, arena, ir, list, &error)) {
         sources->csmith_chances = MOST_FAILURES;
-        LIST_EACH(function, &list->cases)
+        LIST_EACH (function, &list->cases)
             offer(worker, function);
     } else if (!--sources->csmith_chances) {
         worker_notify(worker, arena_printf(arena, "%s goes without Csmith's programs: %s",
@@ -162,7 +162,8 @@ static void use_csmith(struct worker *worker, struct sources *sources, struct ar
 
 static void use_seed_file(struct worker *worker, struct sources *sources, struct arena *arena,
                           struct case_list *list) {
-    const char **path = &sources->files.paths.items[rng_below(&sources->rng, sources->files.paths.count)];
+    const char **path =
+        &sources->files.paths.items[rng_below(&sources->rng, sources->files.paths.count)];
     struct error reported_by_import;
     read_seed_file(worker, arena, *path, &sources->rng, list, &reported_by_import);
     *path = LIST_POP(&sources->files.paths);
@@ -183,7 +184,7 @@ static void serve_programs(struct worker *worker, const char *place) {
             use_seed_file(worker, &sources, &arena, &list);
         else
             use_csmith(worker, &sources, &arena, &list);
-        LIST_EACH(function, &list.cases)
+        LIST_EACH (function, &list.cases)
             if (mutates(worker))
                 offer_mutants(worker, function, &sources.rng);
     }

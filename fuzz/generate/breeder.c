@@ -17,8 +17,8 @@ static size_t make_child(struct breeder *breeder, struct parent first, struct pa
         int64_t repayment = clamp(breeder->excess / REPAYMENT_STEPS, mean / 2);
         return genome_random(rng, (uint32_t)(mean - repayment), child, capacity);
     }
-    size_t size = genome_cross(rng, first.bytes, first.size, second.bytes, second.size, child,
-                               capacity);
+    size_t size =
+        genome_cross(rng, first.bytes, first.size, second.bytes, second.size, child, capacity);
     if (!size) {
         size = first.size < capacity ? first.size : capacity;
         memmove(child, first.bytes, size);

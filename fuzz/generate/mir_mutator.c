@@ -17,7 +17,7 @@ static bool is_plain(const struct mir_instr *instr) {
     if (!mir_has(instr, MIR_OP_DESCRIBED) || mir_has(instr, special) ||
         !mir_is(instr, MIR_NOT_GENERIC) || instr->flags & (MIR_BUNDLED_PRED | MIR_BUNDLED_SUCC))
         return false;
-    MIR_EACH_OPERAND(operand, instr)
+    MIR_EACH_OPERAND (operand, instr)
         if (mir_is_def(operand) && !mir_is_virtual(operand->reg))
             return false;
     return true;
@@ -33,7 +33,7 @@ static struct mir_operand *pick_operand(const struct mutation *mutation, struct 
 }
 
 static void forget_last_uses(const struct mir_function *function, mir_reg reg) {
-    MIR_EACH_REFERENCE(operand, function, reg)
+    MIR_EACH_REFERENCE (operand, function, reg)
         operand->flags &= ~(MIR_KILLED | MIR_DEAD);
 }
 
@@ -56,7 +56,7 @@ static bool change_source(struct mutation *mutation, struct mir_instr *instr) {
     if (!earlier || mir_has(earlier, MIR_OP_META))
         return false;
     // A PHI's sources are available only in its predecessors.
-    MIR_EACH_OPERAND(operand, earlier)
+    MIR_EACH_OPERAND (operand, earlier)
         if ((mir_is_def(operand) || !mir_is(earlier, MIR_PHI)) &&
             can_supply(mutation->function, operand, use)) {
             mir_set_reg(use, operand->reg);
@@ -107,10 +107,11 @@ static bool swap_with_next(struct mutation *mutation, struct mir_instr *instr) {
     struct mir_instr *next = instr->next;
     if (!next || !is_plain(next))
         return false;
-    MIR_EACH_OPERAND(a, instr)
-        MIR_EACH_OPERAND(b, next)
-            if (b->flags & MIR_KILLED ? mir_is_physical(b->reg) || a->reg == b->reg
-                                      : a->reg && a->reg == b->reg && (a->flags | b->flags) & MIR_DEF)
+    MIR_EACH_OPERAND (a, instr)
+        MIR_EACH_OPERAND (b, next)
+            if (b->flags & MIR_KILLED
+                    ? mir_is_physical(b->reg) || a->reg == b->reg
+                    : a->reg && a->reg == b->reg && (a->flags | b->flags) & MIR_DEF)
                 return false;
     mir_remove(next);
     mir_insert(instr->block, instr, next);
@@ -124,8 +125,8 @@ static bool (*const edits[])(struct mutation *mutation, struct mir_instr *instr)
 
 bool mir_mutate(struct mir_function *function, struct rng *rng) {
     struct mutation mutation = {function, rng};
-    MIR_EACH_BLOCK(block, function)
-        MIR_EACH_INSTR(instr, block)
+    MIR_EACH_BLOCK (block, function)
+        MIR_EACH_INSTR (instr, block)
             if (is_plain(instr))
                 LIST_PUSH(function->arena, &mutation.plain, instr);
     if (!mutation.plain.count)

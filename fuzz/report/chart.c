@@ -39,13 +39,14 @@ static int compare_spans(const void *left, const void *right) {
 static struct timeline build_timeline(struct arena *arena, const struct history *history) {
     struct timeline runs = {0}, timeline = {0};
     LIST_EACH (series, &history->series)
-        LIST_PUSH(arena, &runs.spans,
-                  (struct span){start_of(series),
-                                series->moments.items[series->moments.count - 1].time});
+        LIST_PUSH(
+            arena, &runs.spans,
+            (struct span){start_of(series), series->moments.items[series->moments.count - 1].time});
     if (runs.spans.count)
         qsort(runs.spans.items, runs.spans.count, sizeof(struct span), compare_spans);
     LIST_EACH (run, &runs.spans) {
-        if (!timeline.spans.count || run->start > timeline.spans.items[timeline.spans.count - 1].end)
+        if (!timeline.spans.count ||
+            run->start > timeline.spans.items[timeline.spans.count - 1].end)
             LIST_PUSH(arena, &timeline.spans, (struct span){run->start, run->start});
         struct span *last = &timeline.spans.items[timeline.spans.count - 1];
         timeline.length += fmax(0, run->end - last->end);
@@ -78,7 +79,8 @@ static void add_series(struct curve *curve, const struct timeline *timeline,
         double to = position_of(timeline, moment->time);
         double density = ratio((double)moment->cases - (double)cases, to - from);
         for (int bin = (int)from; bin < to; bin++)
-            curve->rates[bin] += ratio(density * (fmin(to, bin + 1) - fmax(from, bin)), bin_seconds);
+            curve->rates[bin] +=
+                ratio(density * (fmin(to, bin + 1) - fmax(from, bin)), bin_seconds);
         for (long bin = lround(to); bin <= BINS; bin++)
             curve->edges[bin] = fmax(curve->edges[bin], (double)moment->edges);
         cases = moment->cases;

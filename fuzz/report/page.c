@@ -21,7 +21,8 @@ static const char head[] =
     " --alarm: #d33; }\n"
     "body { font: 15px/1.45 system-ui, sans-serif; max-width: 1240px; margin: 2em auto;"
     " padding: 0 1.5em; }\n"
-    "h1 { margin: 0; } h2 { margin: 1.8em 0 .5em; } h1.new, .new > summary b { color: var(--alarm); }\n"
+    "h1 { margin: 0; } h2 { margin: 1.8em 0 .5em; } h1.new, .new > summary b { color: "
+    "var(--alarm); }\n"
     "h1 + p, figcaption, dt, th, summary span, footer { color: var(--faint); font-weight: 400; }\n"
     "footer { margin-top: 3em; } figure { margin: .6em 0; min-width: 0; }\n"
     "table { border-collapse: collapse; } .wide { overflow-x: auto; }\n"
@@ -30,17 +31,20 @@ static const char head[] =
     ".wide tr > :nth-child(-n+2) { text-align: left; }\n"
     ".pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(24em, 100%), 1fr));"
     " gap: 0 1em; }\n"
-    "details { border: 1px solid var(--line); border-radius: 6px; margin: .6em 0; padding: .5em 1em; }\n"
+    "details { border: 1px solid var(--line); border-radius: 6px; margin: .6em 0; padding: .5em "
+    "1em; }\n"
     "summary { cursor: pointer; overflow-wrap: anywhere; } summary span { float: right; }\n"
     "dl { display: grid; grid-template-columns: max-content 1fr; gap: .1em 1em; }\n"
     "dd { margin: 0; overflow-wrap: anywhere; }\n"
     "pre { font: 12px/1.5 ui-monospace, monospace; background: var(--shade); margin: .2em 0;"
     " padding: .6em; overflow: auto; max-height: 40em; }\n"
-    ".results pre > * { display: block; white-space: pre-wrap; padding-left: 6ch; text-indent: -6ch;"
+    ".results pre > * { display: block; white-space: pre-wrap; padding-left: 6ch; text-indent: "
+    "-6ch;"
     " text-decoration: none; }\n"
     "del { background: #e443; } ins { background: #2a53; }\n"
     "svg { width: 100%; } svg text { font-size: 11px; fill: var(--faint); }\n"
-    ".grid { stroke: var(--line); } polyline { fill: none; stroke: currentColor; stroke-width: 1.8; }\n"
+    ".grid { stroke: var(--line); } polyline { fill: none; stroke: currentColor; stroke-width: "
+    "1.8; }\n"
     ".c0 { color: #27c; } .c1 { color: #e70; } .c2 { color: #2a6; } .c3 { color: #b5c; }\n"
     ".c4 { color: #c9a400; } .c5 { color: #888; }\n"
     "</style>\n";
@@ -70,8 +74,8 @@ static struct figure date_figure(time_t time) {
 static void print_heading(struct text *out, struct arena *arena, const char *folder,
                           const struct history *history, const struct finding_list *findings) {
     uint32_t fresh = count_new_findings(findings);
-    const char *title = fresh ? arena_printf(arena, "%u new finding%s", fresh, plural(fresh))
-                              : "No new findings";
+    const char *title =
+        fresh ? arena_printf(arena, "%u new finding%s", fresh, plural(fresh)) : "No new findings";
     uint64_t cases = 0;
     double last = 0;
     LIST_EACH (series, &history->series) {
@@ -109,8 +113,8 @@ static const struct series *print_subject(struct text *out, const struct history
     text_printf(out, "<tr><td><span class=c%u>&#9632;</span> ", index % CHART_COLOURS);
     markup(out, "%s<td>%s<td>%s<td>%s<td>%s<td>%s<td>%s<td>%s\n", series[-1].subject,
            series[-1].reference, count_figure(sum.cases).chars,
-           brief_figure(ratio((double)sum.instructions, cases)).chars, count_figure(sum.edges).chars,
-           percent_figure((double)sum.executed, cases).chars,
+           brief_figure(ratio((double)sum.instructions, cases)).chars,
+           count_figure(sum.edges).chars, percent_figure((double)sum.executed, cases).chars,
            percent_figure((double)sum.changed, cases).chars,
            percent_figure((double)sum.invalid, cases).chars);
     return series;
@@ -119,8 +123,9 @@ static const struct series *print_subject(struct text *out, const struct history
 static void print_search(struct text *out, struct arena *arena, const struct history *history) {
     if (!history->series.count)
         return;
-    text_puts(out, "<h2>The search</h2>\n<div class=wide><table>\n<tr><th>subject<th>against<th>cases"
-                   "<th>mean size<th>edges<th>executed<th>changed<th>invalid\n");
+    text_puts(out,
+              "<h2>The search</h2>\n<div class=wide><table>\n<tr><th>subject<th>against<th>cases"
+              "<th>mean size<th>edges<th>executed<th>changed<th>invalid\n");
     const struct series *series = history->series.items, *end = series + history->series.count;
     for (uint32_t index = 0; series < end; index++)
         series = print_subject(out, history, series, index);

@@ -12,7 +12,7 @@ static const double redraw_seconds = 0.5;
 static void print_opening(const struct status *status, struct text *out) {
     const struct plan *plan = status->plan;
     text_puts(out, "fuzzing");
-    LIST_EACH(subject, &plan->subjects)
+    LIST_EACH (subject, &plan->subjects)
         text_printf(out, " %s", (*subject)->name);
     text_printf(out, " with %s, %u job%s, seed %" PRIu64 ", in %s", plan->engine, plan->jobs,
                 plural(plan->jobs), plan->seed, plan->out);

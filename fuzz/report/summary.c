@@ -21,7 +21,7 @@ static int compare_findings(const void *left, const void *right) {
 
 struct finding_list findings_by_urgency(struct arena *arena, const struct finding_list *list) {
     struct finding_list sorted = {0};
-    LIST_EACH(finding, &list->findings)
+    LIST_EACH (finding, &list->findings)
         LIST_PUSH(arena, &sorted.findings, *finding);
     if (sorted.findings.count)
         qsort(sorted.findings.items, sorted.findings.count, sizeof(struct finding),
@@ -40,7 +40,7 @@ static double mean_instructions(const struct tally *tally) {
 void summary_print_subjects(const struct status *status, struct text *out) {
     const struct plan *plan = status->plan;
     int width = (int)strlen("subject");
-    LIST_EACH(subject, &plan->subjects)
+    LIST_EACH (subject, &plan->subjects)
         width = (int)fmax(width, (double)strlen((*subject)->name));
     text_printf(out, "%-*s %13s %7s %5s %6s %8s %7s %7s %7s\n", width, "subject", "cases", "job/s",
                 "size", "edges", "executed", "changed", "invalid", "failed");
@@ -66,11 +66,13 @@ static void print_waste(struct tally tally, struct text *out) {
                         reason->invalid ? "invalid" : "not executed", reason->text);
     }
     if (tally.excused)
-        text_printf(out, "  %s excused: the results differ for a known reason, and neither is wrong\n",
+        text_printf(out,
+                    "  %s excused: the results differ for a known reason, and neither is wrong\n",
                     share_of(&tally, tally.excused).chars);
     if (tally.failed)
-        text_printf(out, "  %s of the time went to failing cases\n",
-                    percent_figure((double)tally.failed_nanoseconds, (double)tally.nanoseconds).chars);
+        text_printf(
+            out, "  %s of the time went to failing cases\n",
+            percent_figure((double)tally.failed_nanoseconds, (double)tally.nanoseconds).chars);
 }
 
 static void print_details(const struct subject_status *subject, struct text *out) {
@@ -93,7 +95,7 @@ void summary_print_findings(const struct finding_list *list, const char *folder,
     struct finding_list sorted = findings_by_urgency(&arena, list);
     text_printf(out, "%u finding%s (%u new, %u known), in %s:\n", count, plural(count), new_count,
                 count - new_count, findings_folder(&arena, folder));
-    LIST_EACH(finding, &sorted.findings) {
+    LIST_EACH (finding, &sorted.findings) {
         text_printf(out, "  %-5s %-14s %-4s %11s  %s\n", finding->known ? "known" : "NEW",
                     verdict_name(finding->verdict), blame_name(finding->blame),
                     count_figure(finding->count).chars, finding->id);
@@ -136,7 +138,7 @@ json_t *findings_to_json(const struct finding_list *list) {
     struct arena arena = {0};
     struct finding_list sorted = findings_by_urgency(&arena, list);
     json_t *array = json_array();
-    LIST_EACH(finding, &sorted.findings)
+    LIST_EACH (finding, &sorted.findings)
         json_array_append_new(array, finding_to_json(finding));
     arena_free(&arena);
     return array;
@@ -156,7 +158,8 @@ static json_t *subject_to_json(const struct subject_status *subject) {
     json_t *object = tally_to_json(&subject->tally), *counters = json_object();
     const char *const *names = subject->subject->counter_names;
     for (int i = 0; names && names[i]; i++)
-        json_object_set_new(counters, names[i], json_integer((json_int_t)subject->tally.counters[i]));
+        json_object_set_new(counters, names[i],
+                            json_integer((json_int_t)subject->tally.counters[i]));
     json_object_update_new(object, json_pack("{ss? si so}", "reference", subject->reference,
                                              "edges", subject->edges, "counters", counters));
     return object;
