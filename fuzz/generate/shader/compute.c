@@ -106,9 +106,11 @@ void step_halves(struct shader *shader) {
     if (!forms_offer(forms, FORM_HALF_ARITHMETIC) || !forms_offer(forms, FORM_HALF_WIDEN))
         return;
     struct mir_operand half = forms_emit(forms, FORM_HALF_ARITHMETIC, (struct form_operands){0});
+    enum amdgpu_role mode =
+        shader_risks(shader, HAZARD_STRICT_HALF) ? RNG_PICK(builder->rng, modes) : AMDGPU_WQM;
     if (builder_chance(builder, 30))
         half = EMIT_INTO(builder, builder_new(builder, builder->basics->half),
-                         builder->gpu->role_opcodes[RNG_PICK(builder->rng, modes)], half);
+                         builder->gpu->role_opcodes[mode], half);
     builder_offer(builder, VALUE_VECTOR,
                   builder_chance(builder, 50)
                       ? pack_halves(shader, half)

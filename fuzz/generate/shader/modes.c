@@ -185,12 +185,20 @@ static void remove_by_mask(struct shader *shader, enum amdgpu_role role) {
     mark_implicit_defs_dead(EMIT(builder, opcode_of(shader, role), condition, mir_imm(doomed)));
 }
 
+// Any of the twenty conditions, but seldom one that keeps only equal values and so ends the wave.
+static int64_t choose_condition(struct shader *shader) {
+    enum { ORDERED = AMDGPU_IF_EQUAL | AMDGPU_IF_GREATER | AMDGPU_IF_LESS };
+    static const uint8_t if_unordered[] = {0, AMDGPU_IF_UNORDERED, AMDGPU_NAN_IS_UNDEFINED};
+    struct builder *builder = &shader->builder;
+    if (shader_risks(shader, HAZARD_KILL_BY_ORDER))
+        return builder_chance(builder, 70) ? ORDERED : AMDGPU_IF_UNORDERED;
+    uint32_t outcomes =
+        builder_chance(builder, 7) ? AMDGPU_IF_EQUAL : 2 + builder_below(builder, ORDERED - 2);
+    return outcomes | RNG_PICK(builder->rng, if_unordered);
+}
+
 static void remove_by_comparison(struct shader *shader) {
     static const int64_t limits[] = {0, 0x3f800000, -0x40800000, 0x3f000000}; // 0, 1, -1, 0.5
-    // Those that keep only equal or unordered values end most waves, so they are rarer.
-    static const uint8_t conditions[] = {2,  3,  4,  5,  6,  7,  10, 11, 12, 13, 14,
-                                         18, 19, 20, 21, 22, 2,  3,  4,  5,  10, 11,
-                                         12, 13, 1,  8,  9,  17, 6,  7,  14, 22};
     struct builder *builder = &shader->builder;
     if (!shader_risks(shader, HAZARD_SCC_ACROSS_KILL))
         builder_settle_scc(builder);
@@ -198,7 +206,7 @@ static void remove_by_comparison(struct shader *shader) {
         builder_pick_certain(builder, builder_chance(builder, 88) ? VALUE_VECTOR : VALUE_SCALAR);
     struct mir_operand limit = mir_imm(RNG_PICK(builder->rng, limits));
     mark_implicit_defs_dead(EMIT(builder, opcode_of(shader, AMDGPU_KILL_COMPARE), value, limit,
-                                 mir_imm(RNG_PICK(builder->rng, conditions))));
+                                 mir_imm(choose_condition(shader))));
 }
 
 void step_kill(struct shader *shader) {

@@ -130,7 +130,7 @@ static void visit_op(struct analysis *analysis, struct op *op) {
     find_own_demands(analysis, op, role);
     if (role == AMDGPU_SET_INACTIVE) {
         ask(analysis, op->uses[0], op->required & DEMAND_WQM, 0);
-        ask(analysis, op->uses[1], (op->required & DEMAND_WQM) | DEMAND_WWM, 0);
+        ask(analysis, op->uses[1], op->required, DEMAND_WWM);
         op->permitted |= op->permitted ? DEMAND_WWM : 0;
         return;
     }

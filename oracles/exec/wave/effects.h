@@ -25,7 +25,6 @@ struct effects {
     // wave if this one was ever, or could have been, without an active live lane.
     uint64_t bystanders;
     bool may_idle;
-    bool has_no_live_lane; // at its end
 };
 
 struct wave;

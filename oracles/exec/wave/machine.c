@@ -222,7 +222,6 @@ bool wave_run(struct wave *wave, uint64_t seed, uint64_t step_limit, struct effe
         if (block && wave->steps > step_limit)
             wave_give_up(wave, "it does not end");
     }
-    effects->has_no_live_lane = !wave->live;
     effects->may_idle |= wave->helpers || !wave->live;
     effects->bystanders =
         effects->may_idle && wave->program->has_strict_ops ? wave->all : wave->helpers;

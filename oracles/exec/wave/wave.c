@@ -127,11 +127,11 @@ static enum exec_match report_difference(struct arena *arena, const struct behav
 static struct difference find_difference(struct wave *wave, const struct behaviour *expected,
                                          const struct observation *observation,
                                          struct effects *effects) {
-    // Helpers may go round a loop more often than the live lanes do.
     uint64_t step_limit = 4 * (limit_steps(expected->wave) + wave->program->op_count);
     if (wave_run(wave, observation->seed, step_limit, effects))
         return effects_compare(wave, &observation->effects, effects);
-    bool is_excused = wave->followed_undefined || observation->effects.has_no_live_lane;
+    // Helpers may loop on values that the input leaves undefined, and so may a wave with no lanes.
+    bool is_excused = wave->followed_undefined || observation->effects.may_idle;
     return (struct difference){is_excused ? NULL : "the result does not end"};
 }
 
