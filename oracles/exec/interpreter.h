@@ -22,11 +22,29 @@ enum exec_match {
     EXEC_UNKNOWN, // no sound conclusion: the pass made something that cannot be run
 };
 
+// One executed instruction of a wave.
+struct lane_step {
+    const struct mir_instr *instr;
+    // A character a lane: # live, h helper, s inactive but run strictly, ? either way, . off.
+    const char *lanes;
+    bool is_faulty; // it has the effect that differs
+};
+
+enum { MOST_LANE_STEPS = 400 };
+
+// The first steps of the two runs that differ.
+struct lane_picture {
+    LIST(struct lane_step) steps[2]; // of the input, and of the result
+    int lane;                        // that differs, or -1
+};
+
 struct exec_report {
     // Short and free of numbers: what differs ("a stored value"), or why nothing can be concluded.
     const char *reason;
     // If not NULL, a difference appends the inputs, the expected value and the actual one.
     struct text *detail;
+    // If not NULL, a difference between waves fills it in, from the arena. It starts zeroed.
+    struct lane_picture *picture;
 };
 
 struct exec_options {

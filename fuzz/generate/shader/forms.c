@@ -217,10 +217,10 @@ static struct mir_operand pick_scalar_or_constant(struct builder *builder) {
 static struct mir_operand pick_inactive_value(struct builder *builder, bool takes_scalar) {
     uint32_t choice = builder_below(builder, 10);
     builder->doubtful |= choice < 2;
-    return choice == 0   ? read_undef(builder, builder->basics->vectors[1])
-           : choice == 1 ? builder_pick(builder, VALUE_VECTOR)
+    return choice == 0                   ? read_undef(builder, builder->basics->vectors[1])
+           : choice == 1                 ? builder_pick(builder, VALUE_VECTOR)
            : choice == 2 && takes_scalar ? builder_pick(builder, VALUE_SCALAR)
-                         : builder_constant(builder);
+                                         : builder_constant(builder);
 }
 
 static struct mir_operand pick_half(struct forms *forms) {

@@ -222,9 +222,9 @@ static const struct step {
 
 // In how many cases of a thousand each hazard is allowed.
 static const uint16_t hazard_rates[HAZARD_COUNT] = {
-    [HAZARD_SCC_ACROSS_KILL] = 100, [HAZARD_UNREAD_QUERY] = 20, [HAZARD_QUERY_FIRST] = 4,
-    [HAZARD_OUTER_KILL_MASK] = 150, [HAZARD_WATERFALL] = 25,    [HAZARD_INIT_EXEC] = 12,
-[HAZARD_STRICT_HALF] = 80, [HAZARD_KILL_BY_ORDER] = 15,
+    [HAZARD_SCC_ACROSS_KILL] = 100, [HAZARD_UNREAD_QUERY] = 20,  [HAZARD_QUERY_FIRST] = 4,
+    [HAZARD_OUTER_KILL_MASK] = 150, [HAZARD_WATERFALL] = 25,     [HAZARD_INIT_EXEC] = 12,
+    [HAZARD_STRICT_HALF] = 80,      [HAZARD_KILL_BY_ORDER] = 15,
 };
 
 // The running totals of the weights that this case gives the steps.

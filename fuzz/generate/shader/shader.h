@@ -6,7 +6,7 @@
 
 // A case of n genes has about SHADER_BASE_SIZE + n * SHADER_GENE_SIZE instructions.
 #define SHADER_BASE_SIZE 9.0F
-#define SHADER_GENE_SIZE 2.4F
+#define SHADER_GENE_SIZE 1.83F
 
 // gfx9 to gfx12, in both wave sizes. It ends with a zeroed entry.
 extern const struct mir_target_spec shader_targets[];

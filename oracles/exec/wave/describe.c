@@ -7,26 +7,27 @@
 
 enum { LANES_A_LINE = 8 };
 
+static char symbol_of(uint32_t lane, struct lanes lanes, uint64_t active, uint64_t helpers) {
+    uint64_t bit = UINT64_C(1) << lane;
+    if (!(lanes.sure & bit))
+        return lanes.maybe & bit ? '?' : '.';
+    return !(active & bit) ? 's' : helpers & bit ? 'h' : '#';
+}
+
 // A character a lane, lane 0 first, with a space between quads.
-static void draw_lanes(struct text *out, const struct wave *wave, struct lanes lanes,
-                       uint64_t active, uint64_t helpers) {
-    for (uint32_t lane = 0; lane < wave->size; lane++) {
-        uint64_t bit = UINT64_C(1) << lane;
-        if (lane && lane % 4 == 0)
-            text_putc(out, ' ');
-        text_putc(out, !(lanes.maybe & bit)  ? '.'
-                       : !(lanes.sure & bit) ? '?'
-                       : !(active & bit)     ? 's'
-                       : helpers & bit       ? 'h'
-                                             : '#');
-    }
+static void draw(struct text *out, const char *label, const char *symbols) {
+    text_printf(out, "  %-9s", label);
+    for (; *symbols; symbols += 4)
+        text_printf(out, " %.4s", symbols);
+    text_putc(out, '\n');
 }
 
 static void draw_set(struct text *out, const struct wave *wave, const char *label, uint64_t sure,
                      uint64_t maybe) {
-    text_printf(out, "  %-10s", label);
-    draw_lanes(out, wave, (struct lanes){sure, maybe}, wave->all, 0);
-    text_putc(out, '\n');
+    char symbols[MOST_LANES + 1] = "";
+    for (uint32_t lane = 0; lane < wave->size; lane++)
+        symbols[lane] = symbol_of(lane, (struct lanes){sure, maybe}, wave->all, 0);
+    draw(out, label, symbols);
 }
 
 static void print_value(struct text *out, const struct sample *sample, uint32_t lane) {
@@ -132,19 +133,27 @@ void describe_effects(struct text *out, const struct wave *wave) {
     }
 }
 
+int lane_of_difference(const struct difference *difference) {
+    const struct effect *expected = difference->expected, *actual = difference->actual;
+    uint64_t lanes = actual ? actual->must : 0;
+    uint64_t wrong = expected ? (expected->must & ~lanes) | (lanes & ~expected->may) : lanes;
+    if (wrong)
+        return __builtin_ctzll(wrong);
+    return expected && actual && effect_has_lanes(actual) ? (int)difference->lane : -1;
+}
+
 static void describe_lanes(struct text *out, const struct wave *wave,
                            const struct difference *difference) {
     const struct effect none = {0};
     const struct effect *expected = difference->expected ? difference->expected : &none;
     uint64_t actual = difference->actual ? difference->actual->must : 0;
-    uint64_t wrong = (expected->must & ~actual) | (actual & ~expected->may);
-    if (!wrong) {
+    int lane = lane_of_difference(difference);
+    if (lane < 0) {
         text_printf(out, "  it happens only in the %s\n",
                     difference->expected ? "input" : "result");
         return;
     }
-    uint32_t lane = (uint32_t)__builtin_ctzll(wrong);
-    text_printf(out, "  lane %u %s\n", lane,
+    text_printf(out, "  lane %d %s\n", lane,
                 actual >> lane & 1 ? "performs it, and must not" : "must perform it, and does not");
     draw_set(out, wave, "expected", expected->must, expected->may);
     draw_set(out, wave, "actual", actual, actual);
@@ -153,7 +162,6 @@ static void describe_lanes(struct text *out, const struct wave *wave,
 void describe_difference(struct text *out, const struct wave *wave,
                          const struct difference *difference) {
     const struct effect *expected = difference->expected, *actual = difference->actual;
-    text_printf(out, "%s%s", difference->reason, expected || actual ? ", at\n" : "\n");
     if (!expected && !actual)
         return;
     print_instr(out, (expected ? expected : actual)->op->instr);
@@ -195,24 +203,59 @@ static void trace_result(struct text *out, const struct wave *wave, const struct
     }
 }
 
+// A DPP instruction is shown once, though it may be two ops.
+static bool is_first_half(const struct op *op) {
+    return op->def_count && op->defs[0].is_vector && op->defs[0].slot == SLOT_SHUFFLED;
+}
+
+static const char *spell_step(const struct wave *wave, const struct op *op, struct lanes lanes) {
+    char *symbols = arena_alloc(wave->program->layout.arena, wave->size + 1);
+    if (op_has(op, TRAIT_EXACT))
+        lanes.maybe = lanes.sure;
+    // Run literally, a lane is known to be a helper only if it was not live at the start.
+    uint64_t active = op->required & DEMAND_STRICT ? wave->exec : wave->all;
+    uint64_t helpers = wave->helpers;
+    if (wave->manner == RUN_LITERALLY) {
+        active = touched_quads(wave->live_at_launch);
+        helpers = ~wave->live_at_launch;
+    }
+    for (uint32_t lane = 0; lane < wave->size; lane++)
+        symbols[lane] = symbol_of(lane, lanes, active, helpers);
+    return symbols;
+}
+
 static void trace_step(const struct wave_observer *observer, struct wave *wave, const struct op *op,
                        struct lanes lanes) {
     struct text *out = ((const struct tracer *)observer)->out;
-    if (op->def_count && op->defs[0].is_vector && op->defs[0].slot == SLOT_SHUFFLED)
+    if (is_first_half(op))
         return;
     print_instr(out, op->instr);
-    if (op->is.kind >= OP_VECTOR_COPY && op->is.kind <= OP_WRITE_LANE) {
-        if (op_has(op, TRAIT_EXACT))
-            lanes.maybe = lanes.sure;
-        text_printf(out, "  %-10s", "lanes");
-        // Run literally, a lane that was not live at the start can only be there to help.
-        draw_lanes(out, wave, lanes, wave->exec, wave->helpers | ~wave->live);
-        text_putc(out, '\n');
-    }
+    if ((op->is.kind >= OP_VECTOR_COPY && op->is.kind <= OP_WRITE_LANE) || op->is.kind == OP_RETURN)
+        draw(out, "lanes", spell_step(wave, op, lanes));
     trace_result(out, wave, op, lanes);
 }
 
 struct tracer tracer_start(struct text *out) {
     text_puts(out, "steps (# live, h helper, s inactive but run strictly, ? either way, . off):\n");
     return (struct tracer){{trace_step}, out};
+}
+
+static void paint_step(const struct wave_observer *observer, struct wave *wave, const struct op *op,
+                       struct lanes lanes) {
+    const struct painter *painter = (const struct painter *)observer;
+    if (painter->next)
+        painter->next->after_step(painter->next, wave, op, lanes);
+    if (!is_first_half(op) && painter->picture->steps[painter->is_result].count < MOST_LANE_STEPS)
+        LIST_PUSH(
+            wave->program->layout.arena, &painter->picture->steps[painter->is_result],
+            (struct lane_step){op->instr, spell_step(wave, op, lanes), op == painter->faulty});
+}
+
+struct painter painter_start(const struct wave *wave, struct lane_picture *picture,
+                             const struct effect *faulty) {
+    return (struct painter){{paint_step},
+                            picture,
+                            wave->manner == RUN_LITERALLY,
+                            faulty ? faulty->op : NULL,
+                            wave->observer};
 }

@@ -26,8 +26,8 @@ static uint64_t choose_live_lanes(uint64_t seed, uint32_t size) {
     uint64_t one_lane = UINT64_C(1) << rng_below(&rng, size);
     switch (seed % SHAPES) {
     case MIXED_QUADS:
-        return ((a | ONE_QUAD_IN_FOUR << 4 * (seed / SHAPES % 3)) &
-                ~(ONE_QUAD_IN_FOUR << 12)) | one_lane;
+        return ((a | ONE_QUAD_IN_FOUR << 4 * (seed / SHAPES % 3)) & ~(ONE_QUAD_IN_FOUR << 12)) |
+               one_lane;
     case FEW_LANES:
         return (a & b & c & rng_next(&rng)) | one_lane;
     case FULL_QUADS:

@@ -105,8 +105,17 @@ static const struct op *find_new_opaque_op(struct arena *arena, const struct wav
     return NULL;
 }
 
+static void paint_run(struct wave *wave, uint64_t seed, const struct effect *faulty,
+                      struct lane_picture *picture) {
+    struct painter painter = painter_start(wave, picture, faulty);
+    struct effects effects;
+    wave->observer = &painter.observer;
+    wave_run(wave, seed, MOST_LANE_STEPS, &effects);
+    wave->observer = painter.next;
+}
+
 static enum exec_match report_difference(struct arena *arena, const struct behaviour *expected,
-                                         const struct wave *wave, uint64_t seed,
+                                         struct wave *wave, uint64_t seed,
                                          const struct difference *difference,
                                          struct exec_report *report) {
     const struct op *unknown = find_new_opaque_op(arena, expected->wave->program, wave->program);
@@ -120,6 +129,11 @@ static enum exec_match report_difference(struct arena *arena, const struct behav
         describe_difference(report->detail, wave, difference);
         wave_launch(expected->wave, seed);
         describe_inputs(report->detail, expected->wave, seed);
+    }
+    if (report->picture) {
+        report->picture->lane = lane_of_difference(difference);
+        paint_run(expected->wave, seed, difference->expected, report->picture);
+        paint_run(wave, seed, difference->actual, report->picture);
     }
     return EXEC_DIFFERENT;
 }
