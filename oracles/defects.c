@@ -43,8 +43,13 @@ static const struct llvm_defect *first_of(const struct evidence *evidence, defec
     return &evidence->pass->defects[__builtin_ctzll(set)];
 }
 
-const char *explain_symptom(const struct evidence *evidence, const char *symptom) {
-    for (defect_set left = evidence->reached & defects_of_release(evidence); left; left &= left - 1)
+const char *explain_symptom(struct arena *arena, const struct evidence *evidence,
+                            const char *symptom) {
+    // LLVM has all of its defects at once, and one may lead it to another.
+    defect_set present = defects_of_release(evidence);
+    defect_set reached = run_core_pass(arena, evidence->pass, evidence->input, present).reached;
+    for (defect_set left = (reached ? reached : evidence->reached) & present; left;
+         left &= left - 1)
         if (symptom_matches(symptom, first_of(evidence, left)->symptoms))
             return first_of(evidence, left)->name;
     return NULL;

@@ -26,7 +26,8 @@ struct evidence {
 };
 
 // The defect that the input reached and that is known to show this symptom, or NULL.
-const char *explain_symptom(const struct evidence *evidence, const char *symptom);
+const char *explain_symptom(struct arena *arena, const struct evidence *evidence,
+                            const char *symptom);
 
 // A defect whose imitation gives exactly `result`, or NULL. Where several take part, and
 // `expected` is given, it is one that breaks the function by itself.

@@ -151,7 +151,7 @@ static const char *find_defect(const struct judge *judge, struct arena *arena,
     struct evidence evidence = {judge->rules->core_pass, judge->reference->release, hearing->input,
                                 hearing->reached};
     if (!hearing->llvm.result)
-        return explain_symptom(&evidence, hearing->llvm.symptom);
+        return explain_symptom(arena, &evidence, hearing->llvm.symptom);
     bool is_wrong = hearing->llvm.verdict == VERDICT_MISCOMPILE;
     return explain_result(arena, &evidence, hearing->llvm.result, judge->rules->interpreter,
                           is_wrong ? hearing->behaviour : NULL);
