@@ -9,7 +9,7 @@ static const struct mir_rules rules = {
     .interpreter = &hexagon_interpreter,
 };
 
-static const struct mir_target_spec targets[] = {{"hexagon", "hexagonv68"}, {0}};
+static const struct mir_target_spec targets[] = {{"hexagon", "hexagonv66"}, {0}};
 
 const struct subject gen_pred_subject = {
     .name = "gen-pred",

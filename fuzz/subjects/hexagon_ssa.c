@@ -1,6 +1,6 @@
 #include "fuzz/generate/hexagon/generate.h"
 
-static const struct mir_target_spec targets[] = {{"hexagon", "hexagonv68"}, {0}};
+static const struct mir_target_spec targets[] = {{"hexagon", "hexagonv66"}, {0}};
 
 // What `pass:NAME` gives to a pass that runs on Hexagon code in SSA form.
 const struct subject hexagon_ssa_place = {
