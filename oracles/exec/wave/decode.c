@@ -196,6 +196,8 @@ static bool is_well_formed(const struct op *op) {
     case OP_WRITE_LANE:
         return op->def_count == 1 && op->defs[0].is_vector && op->defs[0].words == 1 &&
                op->use_count >= op->is.arity + op_has(op, TRAIT_READS_MASK);
+    case OP_SCALAR_SELECT:
+        return op->def_count && !op->defs[0].is_vector && op->use_count > 2;
     case OP_SET_INACTIVE:
         return op->def_count && op->defs[0].is_vector;
     case OP_COPY:

@@ -141,6 +141,8 @@ static bool any_in_vcc(struct wave *wave) {
 static bool is_taken(struct wave *wave, const struct op *op, struct lanes lanes) {
     if (op->is.variant == TEST_NOTHING)
         return true;
+    if (op->use_count && op->uses[0].slot == SLOT_UNDEFINED)
+        wave_meet_undefined(wave, "it branches on an undefined value");
     if (op->is.variant != TEST_SCC && !lanes.sure && lanes.maybe)
         forget_strict_results(wave);
     bool is_set = op->is.variant == TEST_SCC   ? read_scc(wave)

@@ -85,7 +85,7 @@ static void execute_compare(struct wave *wave, const struct op *op) {
 }
 
 static void execute_select(struct wave *wave, const struct op *op) {
-    struct word condition = wave->scalars[SLOT_SCC];
+    struct word condition = wave_read_word(wave, op->uses[2], 0);
     struct mask chosen = wave_read_mask(wave, op->uses[!condition.bits]);
     wave_write_mask(wave, op->defs[0],
                     (struct mask){chosen.bits, condition.known ? chosen.known : 0});
