@@ -113,29 +113,44 @@ void describeGraph(const Request &request, std::vector<SUnit> &units) {
     request.graph.unit_count = units.size();
 }
 
-// Stands in for the scheduler's queue until it is shown the new graph, and then steps aside.
-struct GraphTap : SchedulingPriorityQueue {
-    const Request &request;
-    ListScheduler &scheduler;
-    SchedulingPriorityQueue *queue;
+// Passes every call on to the scheduler's own queue. It is the first to see the new graph, and it
+// stops LLVM where a failed assertion would otherwise go on to damage the heap.
+struct QueueTap : SchedulingPriorityQueue {
+    std::unique_ptr<ListQueue> queue;
+    const Request *request = nullptr;
+    const std::vector<SUnit> *units = nullptr;
+    size_t reservedUnits = 0;
 
-    GraphTap(const Request &request, ListScheduler &scheduler)
-        : request(request), scheduler(scheduler), queue(std::exchange(scheduler.queue, this)) {
+    explicit QueueTap(SchedulingPriorityQueue *own) : queue(static_cast<ListQueue *>(own)) {
     }
-    void initNodes(std::vector<SUnit> &units) override {
-        scheduler.queue = queue;
-        describeGraph(request, units);
-        queue->initNodes(units);
+    void initNodes(std::vector<SUnit> &all) override {
+        units = &all;
+        describeGraph(*request, all);
+        queue->initNodes(all);
+    }
+    void addNode(const SUnit *unit) override {
+        if (units->size() > reservedUnits)
+            guard_abandon("the scheduler outgrows its vector of units");
+        queue->addNode(unit);
+    }
+    void remove(SUnit *unit) override {
+        if (!is_contained(queue->ready, unit))
+            guard_abandon("the scheduler removes a unit that is not in its queue");
+        queue->remove(unit);
+    }
+    SUnit *pop() override {
+        queue->setCurCycle(getCurCycle());
+        return queue->pop();
     }
     // clang-format off
     bool isBottomUp() const override { return true; }
-    bool empty() const override { return true; }
-    SUnit *pop() override { return nullptr; }
-    void addNode(const SUnit *) override {}
-    void updateNode(const SUnit *) override {}
-    void releaseState() override {}
-    void push(SUnit *) override {}
-    void remove(SUnit *) override {}
+    bool empty() const override { return queue->ready.empty(); }
+    bool tracksRegPressure() const override { return queue->tracksPressure; }
+    void push(SUnit *unit) override { queue->push(unit); }
+    void updateNode(const SUnit *unit) override { queue->updateNode(unit); }
+    void scheduledNode(SUnit *unit) override { queue->scheduledNode(unit); }
+    void unscheduledNode(SUnit *unit) override { queue->unscheduledNode(unit); }
+    void releaseState() override { queue->releaseState(); }
     // clang-format on
 };
 
@@ -188,11 +203,17 @@ void describeSplits(const Request &request, const ListScheduler &scheduler) {
 }
 
 // Each run starts as a new scheduler's would.
-void prepareScheduler(ListScheduler &scheduler, const dag &dag, dag_scheduler kind) {
-    static_cast<TableHazards *>(scheduler.hazards)->adopt(dag, kind);
-    scheduler.SUnits = std::vector<SUnit>();
-    auto &queue = *static_cast<ListQueue *>(scheduler.queue);
-    queue.setCurCycle(0);
+void prepareScheduler(ListScheduler &scheduler, const Request &request) {
+    const dag &dag = *request.graph.dag;
+    static_cast<TableHazards *>(scheduler.hazards)->adopt(dag, request.graph.scheduler);
+    auto &tap = *static_cast<QueueTap *>(scheduler.queue);
+    tap.request = &request;
+    tap.setCurCycle(0);
+    // LLVM reserves this many. One repair adds up to three before the queue hears of them.
+    tap.reservedUnits = 2 * scheduler.DAG->allnodes_size();
+    scheduler.SUnits.clear();
+    scheduler.SUnits.reserve(tap.reservedUnits + 3);
+    ListQueue &queue = *tap.queue;
     queue.tickets = 0;
     if (!queue.tracksPressure)
         return;
@@ -206,6 +227,8 @@ ListScheduler &schedulerFor(Workshop &workshop, dag_scheduler kind) {
     if (!scheduler) {
         scheduler = workshop.newScheduler(dag_scheduler_names[kind]);
         delete std::exchange(scheduler->hazards, new TableHazards);
+        scheduler->queue = new QueueTap(scheduler->queue);
+        scheduler->DAG = workshop.CurDAG;
     }
     return *scheduler;
 }
@@ -219,15 +242,13 @@ void run(void *argument) {
     bridge::buildDag(workshop, dag);
     bridge::applySchedulerOptions(dag.tuning);
     ListScheduler &scheduler = schedulerFor(workshop, request.graph.scheduler);
-    prepareScheduler(scheduler, dag, request.graph.scheduler);
+    prepareScheduler(scheduler, request);
     if (!request.order) {
         scheduler.BB = workshop.blocks[dag.exit];
-        scheduler.DAG = workshop.CurDAG;
         scheduler.BuildSchedGraph();
         describeGraph(request, scheduler.SUnits);
         return;
     }
-    GraphTap tap(request, scheduler);
     scheduler.Run(workshop.CurDAG, workshop.blocks[dag.exit]);
     describeSteps(request, scheduler);
     describeSplits(request, scheduler);
@@ -250,13 +271,11 @@ bool llvm_schedule(arena *arena, const dag *dag, dag_scheduler scheduler, sched_
     if (guard_run(run, &request, failure))
         return true;
 
-    // Known defects crash often enough that leaking would matter. A scheduler that failed before
-    // it had a graph still points to the tap, so it cannot be deleted.
+    // Known defects crash often enough that leaking would matter.
     Workshop &workshop = bridge::workshopOf(dag->target);
     workshop.CurDAG->UpdateListeners = nullptr;
     ListScheduler *ruined = std::exchange(workshop.schedulers[scheduler], nullptr);
     guard_failure ignored;
-    if (graph->unit_count)
-        guard_run(deleteScheduler, ruined, &ignored);
+    guard_run(deleteScheduler, ruined, &ignored);
     return false;
 }

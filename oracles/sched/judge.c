@@ -177,18 +177,35 @@ struct outcome sched_compare(struct arena *arena, const struct sched_graph *grap
     return outcome;
 }
 
-struct outcome sched_judge(struct arena *arena, const struct dag *dag, enum dag_scheduler scheduler,
-                           bool explain, uint64_t events[SCHED_EVENTS]) {
+static struct outcome run_and_compare(struct arena *arena, const struct dag *dag,
+                                      enum dag_scheduler scheduler, bool explain,
+                                      struct sched_attempt *core) {
     struct sched_graph graph;
-    struct sched_attempt core, llvm;
+    struct sched_attempt llvm;
     llvm.returned = llvm_schedule(arena, dag, scheduler, &graph, &llvm.result.order, &llvm.failure);
     if (!graph.unit_count)
         return (struct outcome){
             VERDICT_INVALID_INPUT,
             .symptom = arena_printf(arena, "LLVM cannot make units of a DAG: %s", llvm.failure.symptom),
             .not_executed = "the input is invalid"};
-    sched_attempt(arena, &graph, 0, &core);
+    sched_attempt(arena, &graph, 0, core);
+    return sched_compare(arena, &graph, core, &llvm, explain);
+}
+
+// LLVM's known hangs fill memory as they spin, so a first run gets only a generous multiple of the
+// usual time. A run that is merely slow is then repeated with the user's limit.
+struct outcome sched_judge(struct arena *arena, const struct dag *dag, enum dag_scheduler scheduler,
+                           bool explain, uint64_t events[SCHED_EVENTS]) {
+    struct sched_attempt core = {0};
+    double limit = guard_time_limit(), nodes = dag->node_count;
+    double first_limit = 0.05 + nodes * nodes * 1e-7;
+    uint64_t failures = guard_failure_count();
+    guard_set_time_limit(first_limit < limit ? first_limit : limit);
+    struct outcome outcome = run_and_compare(arena, dag, scheduler, explain, &core);
+    guard_set_time_limit(limit);
+    if (guard_failure_count() != failures && !outcome.defect && first_limit < limit)
+        outcome = run_and_compare(arena, dag, scheduler, explain, &core);
     for (unsigned event = 0; event < SCHED_EVENTS; event++)
         events[event] += core.result.events[event] != 0;
-    return sched_compare(arena, &graph, &core, &llvm, explain);
+    return outcome;
 }

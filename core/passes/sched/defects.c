@@ -6,8 +6,9 @@ const struct llvm_defect sched_defects[SCHED_DEFECTS] = {
     [SCHED_PRESSURE_LACKS_CLASS] = {"sched-pressure-lacks-class",
                                     "SIGSEGV in *RegPressure*|SIGSEGV in *scheduledNode*"},
     [SCHED_UNFOLD_DROPS_EDGES] = {"sched-unfold-drops-edges"},
-    [SCHED_UNREADY_UNIT_QUEUED] = {"sched-unready-unit-queued"},
+    [SCHED_STALE_INTERFERENCE] = {"sched-stale-interference"},
     [SCHED_INNER_CALL_REOPENED] = {"sched-inner-call-reopened"},
+    [SCHED_UNFOLD_CLOSES_CYCLE] = {"sched-unfold-closes-cycle"},
     [SCHED_RESTORE_SAVED_AGAIN] = {"sched-restore-saved-again"},
     [SCHED_CALL_TAKEN_FOR_REGISTER] = {"sched-call-taken-for-register"},
 };

@@ -42,7 +42,8 @@ static void release(struct state *state, struct live_register *live) {
             continue;
         struct unit *unit = blocked->unit;
         unit->blocked = false;
-        if (unit->ready && !unit->ticket)
+        if (unit->ready && !unit->ticket &&
+            (can_be_placed(unit) || pass_imitates(state->run, SCHED_STALE_INTERFERENCE)))
             sched_enqueue(state, unit);
         *blocked = LIST_POP(&state->blocked);
     }

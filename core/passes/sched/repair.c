@@ -28,12 +28,19 @@ static bool can_follow(struct state *state, struct unit *unit, const struct unit
     return true;
 }
 
+// A unit stays on the blocked list when it is queued by another route, and even when it is placed.
+static bool is_stale(struct state *state, const struct blocked_unit *blocked) {
+    if (blocked->unit->scheduled)
+        dies_like_llvm(state, SCHED_STALE_INTERFERENCE);
+    return blocked->unit->scheduled;
+}
+
 static struct unit *backtrack(struct state *state) {
     LIST_EACH(blocked, &state->blocked) {
         struct unit *unit = blocked->unit, *user = earliest_placed_user(state, blocked);
         if (!user)
             return NULL;
-        if (!can_follow(state, unit, user))
+        if (!can_follow(state, unit, user) || is_stale(state, blocked))
             continue;
         sched_backtrack_to(state, user);
         sched_withdraw(state, user);
@@ -143,6 +150,8 @@ struct unit *sched_repair(struct state *state) {
         return unit;
     LIST_EACH(blocked, &state->blocked) {
         uint16_t reg = blocked->regs.items[0];
+        if (is_stale(state, blocked))
+            continue;
         if (reg == CALL_RESOURCE && dies_like_llvm(state, SCHED_CALL_TAKEN_FOR_REGISTER))
             return NULL;
         if (state->cautious ? !sched_lists_register(&blocked->regs, CALL_RESOURCE)

@@ -61,8 +61,8 @@ static void place(struct state *state, struct unit *unit) {
             sched_enqueue(state, pred);
         }
     }
-    sched_update_live(state, unit);
     unit->scheduled = true;
+    sched_update_live(state, unit);
     end_cycle_if_full(state, unit);
 }
 
@@ -70,7 +70,7 @@ void sched_withdraw(struct state *state, struct unit *unit) {
     if (!unit->ready)
         return;
     unit->ready = false;
-    if (unit->ticket && !(unit->blocked && pass_imitates(state->run, SCHED_UNREADY_UNIT_QUEUED)))
+    if (unit->ticket && !(unit->blocked && pass_imitates(state->run, SCHED_STALE_INTERFERENCE)))
         sched_dequeue(state, unit);
 }
 
@@ -123,7 +123,9 @@ static void place_all(struct state *state) {
         struct unit *unit = sched_first_unblocked(state, sched_take_best(state));
         if (!unit)
             unit = sched_repair(state);
-        if (unit && !state->result->stuck && state->sequence.count < state->units.count)
+        if (unit && (!can_be_placed(unit) || unit->ticket))
+            dies_like_llvm(state, SCHED_STALE_INTERFERENCE);
+        if (unit && can_be_placed(unit) && !state->result->stuck)
             place(state, unit);
         else
             state->result->stuck = true;

@@ -102,6 +102,10 @@ static inline const struct dag_node *node_of(const struct state *state, const st
     return unit->node == DAG_NONE ? NULL : &state->nodes[unit->node];
 }
 
+static inline bool can_be_placed(const struct unit *unit) {
+    return !unit->scheduled && !unit->succs_left;
+}
+
 // Notes a defect past which LLVM cannot be followed. Imitating it ends the run.
 static inline bool dies_like_llvm(struct state *state, enum sched_defect defect) {
     if (!pass_imitates(state->run, defect))

@@ -184,6 +184,8 @@ struct unit *sched_unfold(struct state *state, struct unit *unit) {
     move_preds(state, unit, halves);
     move_succs(state, unit, halves);
     sched_link(state, halves.operation, (struct edge){halves.load, halves.load->latency});
+    if (state->result->stuck)
+        dies_like_llvm(state, SCHED_UNFOLD_CLOSES_CYCLE);
     if (halves.load_is_new)
         sched_count_registers(halves.load);
     if (operation_is_new)
