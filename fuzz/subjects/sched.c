@@ -144,7 +144,7 @@ static struct outcome check_dag(struct session *session, struct arena *arena, co
     const char *problem = find_problem(arena, dag);
     if (problem)
         return unusable(problem);
-    struct outcome worst = {VERDICT_COUNT};
+    struct outcome worst = {VERDICT_OK};
     for (enum dag_scheduler scheduler = 0; scheduler < DAG_SCHEDULERS; scheduler++) {
         if (!runs_under(dag, scheduler))
             continue;
@@ -153,7 +153,7 @@ static struct outcome check_dag(struct session *session, struct arena *arena, co
         if (outcome.detail)
             outcome.detail = arena_printf(arena, "DAG %u, under %s:\n%s", number,
                                           dag_scheduler_names[scheduler], outcome.detail);
-        if (is_worse(&outcome, &worst))
+        if (worst.verdict == VERDICT_OK || is_worse(&outcome, &worst))
             worst = outcome;
     }
     return worst;

@@ -5,9 +5,7 @@
 #include "oracles/llvm/sched.h"
 #include "oracles/sched/legality.h"
 #include "oracles/sched/listing.h"
-
-#include <fnmatch.h>
-#include <string.h>
+#include "oracles/symptom.h"
 
 enum { CONTEXT_STEPS = 3 };
 
@@ -94,15 +92,6 @@ static struct outcome judge_side(const struct trial *trial, const struct sched_a
     return outcome;
 }
 
-static bool has_symptom(struct arena *arena, const struct llvm_defect *defect,
-                        const char *symptom) {
-    char *rest = defect->symptoms ? arena_strdup(arena, defect->symptoms) : NULL;
-    for (const char *pattern; (pattern = strsep(&rest, "|"));)
-        if (!fnmatch(pattern, symptom, 0))
-            return true;
-    return false;
-}
-
 // A crash is put down to a defect that the graph reaches and that has its symptom, or else to the
 // one at which an imitation of LLVM has to stop. An order is put down to a defect only if the
 // imitation gives that very order, or stops.
@@ -115,7 +104,7 @@ static const char *find_cause(const struct trial *trial) {
         return NULL;
     for (unsigned defect = 0; defect < SCHED_DEFECTS && !trial->llvm->returned; defect++)
         if (imitation.reached >> defect & 1 &&
-            has_symptom(trial->arena, &sched_defects[defect], trial->llvm->failure.symptom))
+            symptom_matches(trial->llvm->failure.symptom, sched_defects[defect].symptoms))
             return sched_defects[defect].name;
     defect_set causes = imitation.result.fatal;
     if (!causes && trial->llvm->returned &&
