@@ -22,7 +22,7 @@ function_edit remove_instructions; // variant: enum stand_in
 
 // mir_flow.c
 
-enum way { WAY_TO_EXIT, WAY_FROM_EXIT };
+enum way { WAY_TO_EXIT, WAY_FROM_EXIT, WAY_OUT_OF_LOOP };
 
 function_edit fold_branches; // variant: enum way
 function_edit cut_loops, merge_blocks, bypass_blocks, remove_jumps;

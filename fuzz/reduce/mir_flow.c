@@ -182,7 +182,7 @@ static struct mir_block *choose_successor(const struct mir_block *block, const u
                                           enum way way) {
     struct mir_block *chosen = block->successors.items[0].block;
     LIST_EACH (edge, &block->successors)
-        if ((to_exit[edge->block->number] < to_exit[chosen->number]) == (way == WAY_TO_EXIT))
+        if ((to_exit[edge->block->number] < to_exit[chosen->number]) == (way != WAY_FROM_EXIT))
             chosen = edge->block;
     return chosen;
 }
@@ -203,12 +203,21 @@ static bool has_choice(const struct mir_block *block) {
     return block->successors.count > 1 || (block->successors.count && other && is_branch(other));
 }
 
+static bool goes_back(const struct mir_block *block, const uint32_t *from_entry) {
+    LIST_EACH (edge, &block->successors)
+        if (from_entry[edge->block->number] <= from_entry[block->number])
+            return true;
+    return false;
+}
+
 bool fold_branches(struct mir_function *function, struct sites *sites) {
     struct surgery surgery = begin_surgery(function);
     const uint32_t *to_exit = measure_paths(function, false);
+    const uint32_t *from_entry = measure_paths(function, true);
     // The entry is a site, so that blocks that were unreachable from the start go too.
     MIR_EACH_BLOCK (block, function) {
-        bool folds = has_choice(block) && can_lose_branches(block);
+        bool folds = has_choice(block) && can_lose_branches(block) &&
+ (sites->variant != WAY_OUT_OF_LOOP || goes_back(block, from_entry));
         if ((folds || block == function->first) && sites_take(sites) && folds)
             keep_successor(block, choose_successor(block, to_exit, sites->variant));
     }

@@ -8,6 +8,7 @@
 
 // Candidates after the first that fails are wasted, so a whole fuzzing batch would be too many.
 enum { WIDTH_LIMIT = 16 };
+enum { SMALL_SIZE = 40 };
 
 struct subject_judge {
     struct judge judge;
@@ -15,6 +16,8 @@ struct subject_judge {
     const struct reducer *reducer;
     struct test_case original;
     struct outcome cause;
+    const struct reduction *reduction;
+    bool fails_quickly;
 };
 
 static struct test_case case_of_draft(const struct subject_judge *judge, void *draft) {
@@ -34,11 +37,11 @@ static void print_lines(struct judge *judge, void *draft, struct text *out) {
     lines_print(draft, out);
 }
 
-static bool find_cause(const struct subject_judge *judge, struct arena *arena,
-                       const struct test_case *cases, uint32_t count, uint32_t *found,
-                       struct error *error) {
+static bool find_with_effort(const struct subject_judge *judge, struct arena *arena,
+                             const struct test_case *cases, uint32_t count, unsigned effort,
+                             uint32_t *found, struct error *error) {
     struct outcome *outcomes = ARENA_ARRAY(arena, struct outcome, count);
-    if (!judge->session->subject->format->check(judge->session, arena, cases, count, CHECK_THOROUGH,
+    if (!judge->session->subject->format->check(judge->session, arena, cases, count, effort,
                                                 outcomes, error))
         return false;
     for (*found = 0; *found < count && !same_cause(&outcomes[*found], &judge->cause);)
@@ -46,10 +49,27 @@ static bool find_cause(const struct subject_judge *judge, struct arena *arena,
     return true;
 }
 
+// Execution on many inputs costs thirty times as much as on a few. It cannot change a verdict that
+// comes before it, and a large case can do without once a few inputs are seen to be enough.
+static bool find_cause(struct subject_judge *judge, struct arena *arena,
+                       const struct test_case *cases, uint32_t count, uint32_t *found,
+                       struct error *error) {
+    bool is_large = judge->reduction->size > SMALL_SIZE;
+    bool is_quick = judge->cause.verdict < VERDICT_MISCOMPILE || (is_large && judge->fails_quickly);
+    if (!find_with_effort(judge, arena, cases, count, is_quick ? 0 : CHECK_THOROUGH, found, error))
+        return false;
+    if (is_quick || !is_large || *found == count)
+        return true;
+    uint32_t missed = 1;
+    bool ok = find_with_effort(judge, arena, &cases[*found], 1, 0, &missed, error);
+    judge->fails_quickly = !missed;
+    return ok;
+}
+
 static bool find_among_cases(struct judge *base, struct arena *arena,
                              const struct candidate *candidates, uint32_t count, uint32_t *found,
                              struct error *error) {
-    const struct subject_judge *judge = (struct subject_judge *)base;
+    struct subject_judge *judge = (struct subject_judge *)base;
     struct test_case *cases = ARENA_ARRAY(arena, struct test_case, count);
     for (uint32_t i = 0; i < count; i++)
         cases[i] = case_of_draft(judge, candidates[i].draft);
@@ -59,7 +79,7 @@ static bool find_among_cases(struct judge *base, struct arena *arena,
 // Takes one candidate.
 static bool find_in_text(struct judge *base, struct arena *arena, const struct candidate *candidate,
                          uint32_t count, uint32_t *found, struct error *error) {
-    const struct subject_judge *judge = (struct subject_judge *)base;
+    struct subject_judge *judge = (struct subject_judge *)base;
     struct source source = {"candidate", text_string(&candidate->text), candidate->text.length};
     struct case_list list = {0};
     struct error ill_formed;
@@ -75,7 +95,7 @@ bool reduce_with_oracles(struct reduction *reduction, struct arena *arena, struc
     const struct case_format *format = session->subject->format;
     uint32_t width = session->batch_size < WIDTH_LIMIT ? session->batch_size : WIDTH_LIMIT;
     struct subject_judge judge = {
-        {width, print_case, find_among_cases}, session, &dag_reducer, *test_case, *cause};
+        {width, print_case, find_among_cases}, session, &dag_reducer, *test_case, *cause, reduction};
     struct mir_module module = {0};
     void *draft = test_case->body;
     if (strcmp(format->extension, ".mir") == 0) {
