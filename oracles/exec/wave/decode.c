@@ -142,14 +142,15 @@ static void finish_opaque(struct decoder *decoder, struct op *op, uint32_t first
     add_defs(decoder, op);
     if (op->is.kind == OP_SCALAR_OPAQUE && names_vector(op))
         op->is.kind = OP_VECTOR_OPAQUE;
-    if (decoder->reading & READ_REORDERABLE && instr->annotations &&
+    if (decoder->reading & READ_FOR_ANY_PASS && instr->annotations &&
         instr->annotations->memory_count)
         op->is.traits &= ~(TRAIT_READS_MEMORY | TRAIT_WRITES_MEMORY);
 }
 
 static void decode_opaque(struct decoder *decoder, const struct mir_instr *instr,
                           struct semantics semantics) {
-    if (semantics.kind == OP_UNSUPPORTED)
+    if (semantics.kind == OP_UNSUPPORTED ||
+ (builds_tuple(instr->opcode) && decoder->reading & READ_FOR_ANY_PASS))
         refuse(decoder, instr, "cannot be executed");
     else
         finish_opaque(decoder, start_op(decoder, instr, semantics), 0);
@@ -349,7 +350,8 @@ static void decode_instr(struct decoder *decoder, const struct mir_instr *instr)
         program->has_kills |= semantics.kind == OP_KILL;
         if (semantics.kind == OP_INITIALIZE_EXEC)
             note_initializer(decoder, &program->ops[program->op_count - 1]);
-    } else if (semantics.kind == OP_SET_INACTIVE || semantics.kind == OP_COPY) {
+    } else if (semantics.kind == OP_SET_INACTIVE ||
+(semantics.kind == OP_COPY && !mir_is(instr, MIR_KILL))) {
         refuse(decoder, instr, "has operands that are not modelled");
     } else {
         decode_opaque(decoder, instr, opaque_semantics(instr->opcode));

@@ -176,10 +176,8 @@ static uint32_t traits_of_vector_opcode(const struct mir_opcode *opcode) {
 }
 
 static bool is_unsupported(const struct mir_opcode *opcode) {
-    // The generic opcodes left here belong to SSA form, or hide other instructions.
-    return !(opcode->flags & MIR_OP_DESCRIBED) ||
-           (opcode->generic && opcode->generic != MIR_INLINEASM) ||
-           opcode->flags & (MIR_OP_PRE_ISEL | MIR_OP_TERMINATOR);
+    return !(opcode->flags & MIR_OP_DESCRIBED) || opcode->generic == MIR_PHI ||
+           opcode->generic == MIR_BUNDLE || opcode->flags & (MIR_OP_PRE_ISEL | MIR_OP_TERMINATOR);
 }
 
 struct semantics opaque_semantics(const struct mir_opcode *opcode) {
@@ -197,7 +195,7 @@ struct semantics opaque_semantics(const struct mir_opcode *opcode) {
         semantics.kind = OP_NOTHING;
     } else if (is_unsupported(opcode)) {
         semantics.kind = OP_UNSUPPORTED;
-    } else if (opcode->target_flags & (AMDGPU_SALU | AMDGPU_SMEM) &&
+    } else if ((opcode->target_flags & (AMDGPU_SALU | AMDGPU_SMEM) || builds_tuple(opcode)) &&
                !(opcode->flags & MIR_OP_CALL)) {
         semantics.kind = OP_SCALAR_OPAQUE;
     } else {

@@ -80,6 +80,10 @@ struct semantics_cache {
     uint32_t count;
 };
 
+static inline bool builds_tuple(const struct mir_opcode *opcode) {
+    return opcode->generic >= MIR_REG_SEQUENCE && opcode->generic <= MIR_SUBREG_TO_REG;
+}
+
 const struct semantics_cache *semantics_cache_of(struct mir_target *target);
 struct semantics semantics_of(const struct semantics_cache *cache, const struct mir_opcode *opcode);
 // What stands in for an instruction whose operands are not in a form that its semantics cover.

@@ -90,7 +90,7 @@ static int64_t hash_text(const char *text) {
 }
 
 int64_t constant_value(const struct mir_operand *operand) {
-    if (operand->kind == MIR_IMMEDIATE)
+    if (operand->kind == MIR_IMMEDIATE || operand->kind == MIR_SUBREG_INDEX)
         return operand->imm;
     return operand->kind == MIR_OPAQUE ? hash_text(operand->text) : 0;
 }

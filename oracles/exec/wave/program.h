@@ -60,8 +60,8 @@ struct wave_program {
 
 // How a function is read.
 enum reading {
-    // An instruction with no memory operand keeps its order with every store; others may move.
-    READ_REORDERABLE = 1,
+    // The pass may lower SSA's tuple builders, and move accesses that have memory operands.
+    READ_FOR_ANY_PASS = 1,
     // IMPLICIT_DEF emits no code, so si-wqm may leave it in any mode.
     READ_WITHOUT_IMPLICIT_DEFS = 2,
 };

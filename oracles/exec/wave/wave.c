@@ -33,7 +33,7 @@ static struct wave *prepare_input(const struct wave_rules *rules, struct arena *
                                   const struct mir_function *function, bool helpers_throughout,
                                   const char **reason) {
     struct wave_program *program =
-        program_decode(arena, function, rules->lowers_modes ? 0 : READ_REORDERABLE, reason);
+        program_decode(arena, function, rules->lowers_modes ? 0 : READ_FOR_ANY_PASS, reason);
     if (program && rules->lowers_modes && !program_find_demands(program, helpers_throughout)) {
         *reason = "the function is too large";
         return NULL;
@@ -153,7 +153,7 @@ enum exec_match wave_compare(struct arena *arena, const struct behaviour *expect
                              const struct mir_function *result, struct exec_report *report) {
     const struct wave_rules *rules = expected->rules;
     const struct wave_program *program = program_decode(
-        arena, result, rules->lowers_modes ? READ_WITHOUT_IMPLICIT_DEFS : READ_REORDERABLE,
+        arena, result, rules->lowers_modes ? READ_WITHOUT_IMPLICIT_DEFS : READ_FOR_ANY_PASS,
         &report->reason);
     if (!program)
         return EXEC_UNKNOWN;
