@@ -1,6 +1,10 @@
 #include "core/passes/wqm/defects.h"
 
 #define CRASH_IN_PASS "SIG* in *SIWholeQuadMode*"
+#define CRASH_IN_VERIFIER "SIG* in *MachineVerifier*"
+#define USE_WITHOUT_DEF                                                                      \
+    "No live segment at use|Virtual register defs don't dominate*|Reading virtual register " \
+    "without a def"
 
 const struct llvm_defect wqm_defects[WQM_DEFECT_COUNT] = {
     [DEFECT_LOOP_MARKS_EXACT] = {"wqm-loop-marks-exact"},
@@ -12,7 +16,8 @@ const struct llvm_defect wqm_defects[WQM_DEFECT_COUNT] = {
     [DEFECT_EXACT_AFTER_SAVE] = {"wqm-exact-after-save"},
     [DEFECT_EXACT_BEFORE_RESTORE] = {"wqm-exact-before-restore"},
     [DEFECT_SWITCH_INSIDE_STRICT] = {"wqm-switch-inside-strict"},
-    [DEFECT_SWITCH_BEFORE_INIT] = {"wqm-switch-before-init"},
+    [DEFECT_SWITCH_BEFORE_INIT] = {"wqm-switch-before-init", CRASH_IN_VERIFIER "|" USE_WITHOUT_DEF},
+    [DEFECT_LIVE_MASK_INHERITS_NEEDS] = {"wqm-live-mask-inherits-needs"},
     [DEFECT_KILL_CLOBBERS_SCC] = {"wqm-kill-clobbers-scc"},
     [DEFECT_KILL_ORDERED_INVERTED] = {"wqm-kill-ordered-inverted"},
     [DEFECT_KILL_INACTIVE_LANES] = {"wqm-kill-inactive-lanes"},
@@ -21,12 +26,16 @@ const struct llvm_defect wqm_defects[WQM_DEFECT_COUNT] = {
     [DEFECT_DEBUG_HAS_NO_INDEX] = {"wqm-debug-has-no-index", CRASH_IN_PASS},
     [DEFECT_SCC_LIVE_OUT] = {"wqm-scc-live-out", CRASH_IN_PASS},
     [DEFECT_QUERY_FIRST] = {"wqm-query-first", CRASH_IN_PASS},
-    [DEFECT_IDLE_KILL_NO_SUCCESSOR] = {"wqm-idle-kill-no-successor", CRASH_IN_PASS},
+    [DEFECT_IDLE_KILL_NO_SUCCESSOR] = {"wqm-idle-kill-no-successor",
+                                       CRASH_IN_PASS "|" CRASH_IN_VERIFIER "|MBB exits via*"},
     [DEFECT_KILL_PHYSICAL_MASK] = {"wqm-kill-physical-mask", CRASH_IN_PASS},
 
     [DEFECT_QUERY_LOSES_DEAD] = {"wqm-query-loses-dead", "*dead slot has no dead flag*"},
-    [DEFECT_QUERY_LOSES_SUBREG] = {"wqm-query-loses-subreg", "*TODO*"},
-    [DEFECT_SAVED_MASK_UNUSED] = {"wqm-saved-mask-unused", "*has no live interval*"},
+    [DEFECT_QUERY_LOSES_SUBREG] =
+        {"wqm-query-loses-subreg",
+         "Inconsistent valno->def|Illegal * register for instruction|Copy Instruction is illegal*"},
+    [DEFECT_SAVED_MASK_UNUSED] = {"wqm-saved-mask-unused",
+                                  "*has no live interval*|" CRASH_IN_VERIFIER},
     [DEFECT_KILL_STALE_VCC] = {"wqm-kill-stale-vcc", "*No live segment at use*"},
     [DEFECT_STRICT_16_BIT] = {"wqm-strict-16-bit", "*Too few operands*"},
     [DEFECT_SET_INACTIVE_STALE_MASK] = {"wqm-set-inactive-stale-mask",
@@ -35,5 +44,11 @@ const struct llvm_defect wqm_defects[WQM_DEFECT_COUNT] = {
                                           "*Multiple connected components*"},
     [DEFECT_WHOLE_WAVE_CLASS] = {"wqm-whole-wave-class",
                                  "*Illegal virtual register for instruction*"},
-    [DEFECT_INIT_INPUT_NOT_ARGUMENT] = {"wqm-init-input-not-argument", "*TODO*"},
+    [DEFECT_INIT_INPUT_NOT_ARGUMENT] = {"wqm-init-input-not-argument",
+                                        CRASH_IN_PASS "|" USE_WITHOUT_DEF},
+
+    [DEFECT_KILL_MASK_XOR] = {"wqm-kill-mask-xor", .fixed_in = 20},
+    [DEFECT_IDLE_KILL_SECOND_BRANCH] = {"wqm-idle-kill-second-branch",
+                                        "MBB exits via*|MBB has unexpected successors*",
+                                        .fixed_in = 21},
 };

@@ -126,6 +126,8 @@ static struct mir_operand find_dying_lanes(const struct lowering *lowering, bool
     const struct shader *shader = lowering->shader;
     struct mir_operand mask = lowering->kill->operands[AMDGPU_KILL_SOURCE];
     struct mir_operand exec = mir_use(shader->gpu->exec);
+    if (!set_bits_die && imitates(shader, DEFECT_KILL_MASK_XOR))
+        return combine(lowering, AMDGPU_MASK_XOR, mask, exec);
     if (!set_bits_die)
         return combine(lowering, AMDGPU_MASK_ANDN2, exec, mask);
     bool outside_branches = !lowering->kill->block->previous;
@@ -147,8 +149,8 @@ static struct mir_instr *drop_dead_quads(const struct lowering *lowering) {
 static void lower_idle_kill(const struct lowering *lowering) {
     const struct mir_block *block = lowering->kill->block;
     if (lowering->kill->next)
-        return;
-    if (block->successors.count)
+        reaches(lowering->shader, DEFECT_IDLE_KILL_SECOND_BRANCH);
+    else if (block->successors.count)
         EMIT(lowering, lowering->shader->opcodes->branch,
              mir_block_operand(block->successors.items[0].block));
     else
@@ -190,6 +192,9 @@ void lower_kills(struct shader *shader) {
             LIST_PUSH(shader->arena, &block_ends, last);
     }
     // From the bottom up, each instruction moves once.
-    while (block_ends.count)
-        split_after(shader->gpu, LIST_POP(&block_ends));
+    while (block_ends.count) {
+        struct mir_instr *last = LIST_POP(&block_ends);
+        look_up_slot(shader, last->next);
+        split_after(shader->gpu, last);
+    }
 }

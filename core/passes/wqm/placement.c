@@ -14,6 +14,8 @@ void list_places(struct places *places, struct mir_block *block) {
         if (places->first_terminator == places->list.count && !mir_has(instr, MIR_OP_TERMINATOR))
             places->first_terminator++;
         LIST_PUSH(shader->arena, &places->list, (struct place){instr});
+        if (instr == shader->exec_ready)
+            places->after_exec_ready = places->list.count;
         if (instr == shader->exec_ready || instr == shader->live_mask_copy)
             places->after_prologue = places->list.count;
     }
@@ -63,15 +65,9 @@ static uint32_t scc_live_until(struct places *places, uint32_t place) {
     return places->list.items[place].scc_live_until;
 }
 
-static bool is_debug(const struct places *places, uint32_t place) {
-    return place < places->end && mir_has(instr_at(places, place), MIR_OP_DEBUG);
-}
-
-// A debug instruction has no slot index. LLVM takes the next instruction's, without a check.
 static uint32_t skip_debug(const struct places *places, uint32_t place) {
-    if (is_debug(places, place) && (place + 1 == places->end || is_debug(places, place + 1)))
-        reaches(places->shader, DEFECT_DEBUG_HAS_NO_INDEX);
-    while (is_debug(places, place))
+    look_up_slot(places->shader, instr_at(places, place));
+    while (place < places->end && mir_has(instr_at(places, place), MIR_OP_DEBUG))
         place++;
     return place;
 }
@@ -93,7 +89,7 @@ static uint32_t search_forward(struct places *places, const struct request *requ
 static uint32_t search_backward(struct places *places, const struct request *request) {
     uint32_t place = request->latest;
     if (scc_live_until(places, place))
-        skip_debug(places, request->earliest);
+        look_up_slot(places->shader, instr_at(places, request->earliest));
     for (uint32_t at = place; scc_live_until(places, place) && at-- > request->earliest;)
         if (writes(instr_at(places, at), places->shader->gpu->scc))
             place = at;
@@ -149,24 +145,10 @@ static uint32_t keep_helpers_out(const struct places *places, const struct reque
 }
 
 // A strict region may come before the live mask is saved, but not before EXEC is set up.
-static uint32_t stay_after_prologue(struct places *places, const struct request *request,
+static uint32_t stay_after_prologue(const struct places *places, const struct request *request,
                                     uint32_t place) {
-    struct shader *shader = places->shader;
-    if (!shader->exec_ready || place >= places->after_prologue)
-        return place;
-    uint32_t ready = 0;
-    while (instr_at(places, ready++) != shader->exec_ready)
-        continue;
-    if (place >= ready && !enters_wqm(request))
-        return place;
-    if (imitates(shader, DEFECT_SWITCH_BEFORE_INIT))
-        return place;
-    if (shader->live_mask_copy)
-        hoist_live_mask(shader);
-    places->after_prologue = 0;
-    if (place < ready)
-        place = ready;
-    return place + (instr_at(places, place) == shader->live_mask_copy && shader->live_mask_copy);
+    uint32_t limit = enters_wqm(request) ? places->after_prologue : places->after_exec_ready;
+    return place < limit && !imitates(places->shader, DEFECT_SWITCH_BEFORE_INIT) ? limit : place;
 }
 
 struct placement place_switch(struct places *places, struct request request) {
@@ -199,6 +181,6 @@ struct placement place_switch(struct places *places, struct request request) {
     if (writes_scc && scc_live_until(places, place) && !among_terminators)
         return (struct placement){save_scc(shader, places->block, before), false};
     if (leaves_wqm(&request) && places->first_terminator < places->end)
-        skip_debug(places, place);
+        look_up_slot(shader, before);
     return (struct placement){before, among_terminators || place == places->end};
 }

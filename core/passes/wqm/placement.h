@@ -11,7 +11,8 @@ struct places {
     LIST(struct place) list;
     uint32_t end;
     uint32_t first_terminator; // or `end`
-    uint32_t after_prologue;   // where EXEC is set up and the live mask is saved
+    uint32_t after_exec_ready; // where EXEC is set up
+    uint32_t after_prologue;   // where the live mask is saved as well
     uint32_t last_switch;
     bool knows_scc;
 };

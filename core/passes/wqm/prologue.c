@@ -106,9 +106,9 @@ static bool needs_live_mask(const struct shader *shader) {
            (shader->queries.count && (shader->modes & MODES_STRICT));
 }
 
-// Whether something between the EXEC set-up and the copy depends on the copy, or on WQM.
-static bool live_mask_comes_too_late(const struct shader *shader) {
-    for (const struct mir_instr *instr = shader->exec_ready->next; instr != shader->live_mask_copy;
+// Whether something between the EXEC set-up and `place` depends on the live mask, or on WQM.
+static bool is_too_late_for_live_mask(const struct shader *shader, const struct mir_instr *place) {
+    for (const struct mir_instr *instr = shader->exec_ready->next; instr != place;
          instr = instr->next) {
         enum amdgpu_role role = amdgpu_role(shader->gpu, instr);
         if (role == AMDGPU_LIVE_QUERY || role == AMDGPU_DEMOTE)
@@ -120,9 +120,20 @@ static bool live_mask_comes_too_late(const struct shader *shader) {
     return false;
 }
 
-void hoist_live_mask(struct shader *shader) {
-    mir_remove(shader->live_mask_copy);
-    mir_insert(shader->function->first, shader->exec_ready->next, shader->live_mask_copy);
+static void save_live_mask(struct shader *shader, struct mir_instr *before) {
+    struct mir_block *entry = shader->function->first;
+    if (shader->exec_ready && is_too_late_for_live_mask(shader, before) &&
+        !imitates(shader, DEFECT_SWITCH_BEFORE_INIT))
+        before = shader->exec_ready->next;
+    shader->live_mask = new_mask_register(shader);
+    shader->live_mask_copy = MIR_BUILD(entry, before, shader->opcodes->copy,
+                                       mir_def(shader->live_mask), mir_use(shader->gpu->exec));
+    if (!shader->initialisers.count || shader->modes == MODE_WQM)
+        return;
+    // LLVM finds needs by address, and the copy gets that of the initialiser it has just freed.
+    const struct mir_instr *freed = shader->initialisers.items[shader->initialisers.count - 1];
+    if (facts_of(shader, freed).needed && imitates(shader, DEFECT_LIVE_MASK_INHERITS_NEEDS))
+        shader->live_mask_copy->id = freed->id;
 }
 
 void build_prologue(struct shader *shader) {
@@ -139,14 +150,8 @@ void build_prologue(struct shader *shader) {
     }
 
     shader->live_mask = shader->gpu->exec;
-    if (!needs_live_mask(shader))
-        return;
-    shader->live_mask = new_mask_register(shader);
-    shader->live_mask_copy = MIR_BUILD(entry, copy_place, shader->opcodes->copy,
-                                       mir_def(shader->live_mask), mir_use(shader->gpu->exec));
-    if (shader->exec_ready && live_mask_comes_too_late(shader) &&
-        !imitates(shader, DEFECT_SWITCH_BEFORE_INIT))
-        hoist_live_mask(shader);
+    if (needs_live_mask(shader))
+        save_live_mask(shader, copy_place);
 }
 
 void enter_wqm_for_good(struct shader *shader) {

@@ -71,3 +71,10 @@ struct mir_instr *save_scc(const struct shader *shader, struct mir_block *block,
     MIR_BUILD(block, before, shader->opcodes->copy, mir_def(saved), mir_use(scc));
     return MIR_BUILD(block, before, shader->opcodes->copy, mir_def(scc), mir_use(saved));
 }
+
+// A debug instruction has no slot index. LLVM takes the next instruction's, without a check.
+void look_up_slot(const struct shader *shader, const struct mir_instr *instr) {
+    if (instr && mir_has(instr, MIR_OP_DEBUG) &&
+        (!instr->next || mir_has(instr->next, MIR_OP_DEBUG)))
+        reaches(shader, DEFECT_DEBUG_HAS_NO_INDEX);
+}

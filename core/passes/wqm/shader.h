@@ -81,7 +81,7 @@ void insert_switches(struct shader *shader);
 // kills.c
 void lower_kills(struct shader *shader);
 
-// Helpers, in shader.c and prologue.c.
+// Helpers, in shader.c.
 
 const struct wqm_opcodes *wqm_opcodes_of(struct mir_target *target);
 void track_register(struct shader *shader, mir_reg reg);
@@ -93,8 +93,8 @@ struct mir_instr *save_scc(const struct shader *shader, struct mir_block *block,
                            struct mir_instr *before);
 // Gives `instr` the debug location of `origin`, and returns it.
 struct mir_instr *locate_like(struct mir_instr *instr, const struct mir_instr *origin);
-// Moves the copy that saves the live mask up to the end of the EXEC set-up.
-void hoist_live_mask(struct shader *shader);
+// Notes that LLVM asks for the slot index of `instr`, which may be NULL for the end of a block.
+void look_up_slot(const struct shader *shader, const struct mir_instr *instr);
 
 // An instruction that the pass made has no needs.
 static inline struct instr_facts facts_of(const struct shader *shader,

@@ -163,6 +163,17 @@ static bool starts_by_copying_exec(const struct shader *shader, const struct mir
     return first && mir_is(first, MIR_COPY) && first->operands[1].reg == shader->gpu->exec;
 }
 
+// A shader that uses WQM enters it at once, if its first instruction reads EXEC and does not mind.
+static mode_set modes_on_entry(const struct walk *walk, uint32_t start) {
+    const struct shader *shader = walk->shader;
+    const struct mir_instr *first = walk->places.list.items[start].instr;
+    if (!(shader->modes & MODE_WQM))
+        return MODES_PLAIN;
+    bool is_set_up =
+        start >= walk->places.after_prologue || !amdgpu_depends_on_exec(shader->gpu, first);
+    return is_set_up || imitates(shader, DEFECT_SWITCH_BEFORE_INIT) ? MODE_WQM : MODES_PLAIN;
+}
+
 static void walk_block(struct walk *walk, struct mir_block *block) {
     const struct shader *shader = walk->shader;
     bool is_entry = !block->previous;
@@ -173,7 +184,7 @@ static void walk_block(struct walk *walk, struct mir_block *block) {
     walk->plain_from = walk->strict_from = start;
     walk->wqm_save = NULL;
 
-    visit(walk, start, is_entry && (shader->modes & MODE_WQM) ? MODE_WQM : MODES_PLAIN);
+    visit(walk, start, is_entry ? modes_on_entry(walk, start) : MODES_PLAIN);
     for (uint32_t place = start + 1; place <= walk->places.end; place++)
         visit(walk, place, MODES_PLAIN);
     if (walk->wqm_save && !imitates(shader, DEFECT_SAVED_MASK_UNUSED))
