@@ -4,6 +4,8 @@
 #include "oracles/guard.h"
 #include "oracles/symptom.h"
 
+#include <string.h>
+
 struct core_call {
     const struct mir_pass *pass;
     struct pass_run run;
@@ -15,6 +17,15 @@ static void call_core_pass(void *argument) {
     call->trial.changed = call->pass->run(call->trial.result, &call->run);
 }
 
+// A file may claim to be in SSA form, which a pass can end. LLVM works out what is not claimed.
+static void withdraw_ssa_claim(struct mir_function *function) {
+    uint32_t kept = 0;
+    LIST_EACH (field, &function->fields)
+        if (strcmp(field->key, "isSSA") != 0 || !strstr(field->text, "true"))
+            function->fields.items[kept++] = *field;
+    function->fields.count = kept;
+}
+
 struct core_trial run_core_pass(struct arena *arena, const struct mir_pass *pass,
                                 const struct mir_function *input, defect_set imitate) {
     struct core_call call = {pass, {imitate}, {VERDICT_OK}};
@@ -22,6 +33,8 @@ struct core_trial run_core_pass(struct arena *arena, const struct mir_pass *pass
     struct guard_failure failure;
     if (!guard_run(call_core_pass, &call, &failure))
         return (struct core_trial){failure.verdict, arena_strdup(arena, failure.symptom)};
+    if (call.trial.changed)
+        withdraw_ssa_claim(call.trial.result);
     call.trial.reached = call.run.reached;
     return call.trial;
 }
