@@ -74,7 +74,7 @@ static const void *build_palette(struct mir_target *target) {
 static struct habits pick_habits(struct rng *mix, enum profile profile) {
     static const uint8_t images[PROFILES][4] = {{60, 80, 90, 100}, {0, 0, 0, 30}};
     static const uint8_t subregs[] = {0, 0, 5, 20}, unobserved[] = {0, 0, 5, 30};
-    static const uint8_t undefined[16] = {3}, kills[16] = {10, 10, 30, 100};
+    static const uint8_t undefined[16] = {2}, kills[16] = {3, 3, 25};
     static const uint8_t reaches[] = {3, 4, 6, 12};
     struct habits habits = {.favourites = (uint32_t)rng_next(mix)};
     habits.images = RNG_PICK(mix, images[profile]);

@@ -18,5 +18,5 @@ void *hexagon_generate_wide(struct session *session, struct arena *arena, struct
                             const char *name, struct genome *genome);
 
 // A subject's `base_size` and `gene_size`, for either.
-#define HEXAGON_BASE_SIZE 12.0F
-#define HEXAGON_GENE_SIZE 1.9F
+#define HEXAGON_BASE_SIZE 10.0F
+#define HEXAGON_GENE_SIZE 1.3F
