@@ -42,10 +42,10 @@ static const struct edit edits[] = {
     // Loops go first: one that loses its counter runs until the interpreter gives up.
     {STAGE_SHRINK, "loops", fold_branches_in_each, WAY_OUT_OF_LOOP},
     {STAGE_SHRINK, "loops", cut_loops_in_each},
-    {STAGE_SHRINK, "instructions", remove_instructions_in_each, FIRST_OPERAND},
     {STAGE_SHRINK, "branches", fold_branches_in_each, WAY_TO_EXIT},
     {STAGE_SHRINK, "blocks", merge_blocks_in_each},
     {STAGE_SHRINK, "branches", fold_branches_in_each, WAY_FROM_EXIT},
+    {STAGE_SHRINK, "instructions", remove_instructions_in_each, FIRST_OPERAND},
     {STAGE_SHRINK, "blocks", bypass_blocks_in_each},
     {STAGE_SHRINK, "jumps", remove_jumps_in_each},
     {STAGE_SHRINK, "operands", remove_operands_in_each},
