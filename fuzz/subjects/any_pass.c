@@ -18,7 +18,7 @@ static const struct place {
     const char *after, *before;
     bool live_intervals;
 } places[] = {
-    {&hexagon_ssa_place, &gen_pred_subject, ",finalize-isel,", ",livevars,", false},
+    {&hexagon_ssa_place, &gen_pred_subject, ",hexagon-isel,", ",livevars,", false},
     {&amdgpu_late_place, &wqm_subject, ",twoaddressinstruction,", ",greedy,", true},
 };
 
