@@ -74,12 +74,15 @@ static const void *build_palette(struct mir_target *target) {
 static struct habits pick_habits(struct rng *mix, enum profile profile) {
     static const uint8_t images[PROFILES][4] = {{60, 80, 90, 100}, {0, 0, 0, 30}};
     static const uint8_t subregs[] = {0, 0, 5, 20}, unobserved[] = {0, 0, 5, 30};
-    static const uint8_t undefined[16] = {2}, kills[16] = {3, 3, 25};
+    // Until SSA form ends, the pipeline says IMPLICIT_DEF and not `undef`, and most passes crash on
+    // a register with no definition.
+    static const uint8_t undefined[PROFILES][16] = {[PREDICATES] = {2}};
+    static const uint8_t kills[16] = {3, 3, 25};
     static const uint8_t reaches[] = {3, 4, 6, 12};
     struct habits habits = {.favourites = (uint32_t)rng_next(mix)};
     habits.images = RNG_PICK(mix, images[profile]);
     habits.subregs = RNG_PICK(mix, subregs);
-    habits.undefined = RNG_PICK(mix, undefined);
+    habits.undefined = RNG_PICK(mix, undefined[profile]);
     habits.kills = RNG_PICK(mix, kills);
     habits.unobserved = RNG_PICK(mix, unobserved);
     habits.reach = RNG_PICK(mix, reaches);
