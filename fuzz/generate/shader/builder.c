@@ -28,7 +28,6 @@ static const void *find_basics(struct mir_target *target) {
         {&basics->move, "V_MOV_B32_e32"},
         {&basics->add, "V_ADD_U32_e32"},
         {&basics->bit_and, "V_AND_B32_e32"},
-        {&basics->bit_xor, "V_XOR_B32_e32"},
         {&basics->select, "V_CNDMASK_B32_e64"},
         {&basics->is_above, "V_CMP_GT_U32_e64"},
         {&basics->is_greater, "V_CMP_GT_I32_e64"},
@@ -37,10 +36,9 @@ static const void *find_basics(struct mir_target *target) {
         {&basics->read_first_lane, "V_READFIRSTLANE_B32"},
         {&basics->scalar_move, "S_MOV_B32"},
         {&basics->scalar_add, "S_ADD_I32"},
-        {&basics->scalar_and, "S_AND_B32"},
         {&basics->scalar_select, "S_CSELECT_B32"},
-        {&basics->scalar_is_above, "S_CMP_GT_U32"},
         {&basics->scalar_is_greater, "S_CMP_GT_I32"},
+        {&basics->marker, "S_NOP"},
         {&basics->branch, "S_BRANCH"},
         {&basics->if_scc[0], "S_CBRANCH_SCC0"},
         {&basics->if_scc[1], "S_CBRANCH_SCC1"},
@@ -69,6 +67,31 @@ void builder_finish(struct builder *builder) {
         if (only && mir_is_def(only) && !only->references.next)
             only->flags |= MIR_DEAD;
     }
+}
+
+// Instructions are made nearly in the order in which they run, so their ids stand in for it.
+static bool seems_read(const struct mir_function *function, const struct mir_operand *def) {
+    mir_lanes lanes = mir_subreg(function->target, def->subreg)->lanes;
+    uint32_t next_read = UINT32_MAX, next_write = UINT32_MAX;
+    MIR_EACH_REFERENCE (other, function, def->reg) {
+        uint32_t id = other->instr->id, *next = mir_is_def(other) ? &next_write : &next_read;
+        if (id > def->instr->id && id < *next && !(other->flags & MIR_DEBUG_USE) &&
+            (!other->subreg || mir_subreg(function->target, other->subreg)->lanes & lanes))
+            *next = id;
+    }
+    return next_read != UINT32_MAX && next_read <= next_write;
+}
+
+void builder_read_every_part(struct builder *builder) {
+    const struct mir_opcode *reader = builder->basics->marker;
+    MIR_EACH_BLOCK (block, builder->function)
+        MIR_EACH_INSTR (instr, block) {
+            const struct mir_operand *def = instr->operands;
+            if (instr->operand_count && mir_is_def(def) && def->subreg &&
+                !seems_read(builder->function, def))
+                MIR_BUILD(block, instr->next, reader, mir_imm(0),
+                          mir_reg_operand(def->reg, def->subreg, MIR_IMPLICIT));
+        }
 }
 
 static bool overwrites_scc(const struct builder *builder, const struct mir_opcode *opcode) {

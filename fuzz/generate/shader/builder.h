@@ -36,10 +36,10 @@ struct basics {
     const struct mir_class *vectors[WIDEST_TUPLE + 1]; // by their words; NULL for unused widths
     const struct mir_class *scalar, *half;
     uint16_t words[WIDEST_TUPLE]; // sub0, sub1, ...
-    const struct mir_opcode *copy, *implicit_def, *move, *add, *bit_and, *bit_xor, *select;
+    const struct mir_opcode *copy, *implicit_def, *move, *add, *bit_and, *select;
     const struct mir_opcode *is_above, *is_greater, *is_equal, *differs, *read_first_lane;
-    const struct mir_opcode *scalar_move, *scalar_add, *scalar_and, *scalar_select;
-    const struct mir_opcode *scalar_is_above, *scalar_is_greater;
+    const struct mir_opcode *scalar_move, *scalar_add, *scalar_select;
+    const struct mir_opcode *scalar_is_greater, *marker;
     const struct mir_opcode *branch, *if_scc[2], *if_vcc[2], *if_exec[2]; // zero, not zero
 };
 
@@ -70,6 +70,8 @@ struct builder {
 struct builder builder_start(struct mir_function *function, struct rng *rng);
 // Marks the definitions that nothing reads as dead, as LLVM's pipeline has by then.
 void builder_finish(struct builder *builder);
+// Gives a reader to each definition of a tuple's part that seems to have none.
+void builder_read_every_part(struct builder *builder);
 
 static inline bool builder_chance(struct builder *builder, uint32_t percent) {
     return rng_percent(builder->rng, percent);

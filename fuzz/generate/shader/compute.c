@@ -38,6 +38,9 @@ void step_copy(struct shader *shader) {
         const struct mir_class *reg_class = mir_vreg(builder->function, tuple->reg)->reg_class;
         copy = EMIT_INTO(builder, builder_new(builder, reg_class), basics->copy,
                          builder_read(builder, tuple));
+    } else if (choice == 9) {
+        copy = EMIT_INTO(builder, builder_new(builder, basics->scalar), basics->copy,
+                         builder_pick(builder, VALUE_SCALAR));
     } else if (choice < 4) {
         struct mir_operand constant = builder_constant(builder);
         copy = EMIT_INTO(builder, builder_new_vector(builder), basics->move, constant);
@@ -46,6 +49,70 @@ void step_copy(struct shader *shader) {
         copy = EMIT_INTO(builder, builder_new_vector(builder), basics->copy, source);
     }
     forms_offer_result(&shader->forms, copy);
+}
+
+static struct mir_operand word_of(const struct builder *builder, mir_reg tuple, uint32_t word) {
+    return mir_reg_operand(tuple, builder->basics->words[word], 0);
+}
+
+static void swap_words(struct builder *builder, struct mir_operand a, struct mir_operand b) {
+    const struct basics *basics = builder->basics;
+    struct mir_operand held =
+        EMIT_INTO(builder, builder_new(builder, basics->vectors[1]), basics->copy, a);
+    EMIT(builder, basics->copy, operand_writing(a), b);
+    EMIT(builder, basics->copy, operand_writing(b), held);
+}
+
+// Takes a pair out of a tuple, swaps two of its words in place, or replaces a word in a copy.
+void step_edit_tuple(struct shader *shader) {
+    struct builder *builder = &shader->builder;
+    const struct basics *basics = builder->basics;
+    const struct value *found = builder_find(builder, VALUE_TUPLE, true);
+    struct mir_operand tuple = found ? builder_read(builder, found)
+                                     : builder_pick_tuple(builder, 2 + builder_below(builder, 3));
+    const struct mir_class *reg_class = mir_vreg(builder->function, tuple.reg)->reg_class;
+    uint32_t words = reg_class->bits / 32, word = builder_below(builder, words);
+    uint32_t choice = builder_below(builder, 3);
+    if (choice == 0 && words > 2) {
+        tuple.subreg = shader->specials->pairs[word % (words == 3 ? 2 : 3)];
+        tuple = EMIT_INTO(builder, builder_new(builder, basics->vectors[2]), basics->copy, tuple);
+    } else if (choice == 1) {
+        swap_words(builder, word_of(builder, tuple.reg, word),
+                   word_of(builder, tuple.reg, (word + 1) % words));
+    } else {
+        tuple = EMIT_INTO(builder, builder_new(builder, reg_class), basics->copy, tuple);
+        EMIT(builder, basics->copy, operand_writing(word_of(builder, tuple.reg, word)),
+             builder_pick(builder, VALUE_VECTOR));
+    }
+    forms_offer_result(&shader->forms, tuple);
+}
+
+// Coalescing may compute such a constant again, in whole or in part, where it is copied.
+void step_wide_constant(struct shader *shader) {
+    struct builder *builder = &shader->builder;
+    const struct mir_class *vector_pair = builder->basics->vectors[2];
+    bool vector = builder_chance(builder, 50);
+    struct mir_operand pair =
+        builder_new(builder, vector ? vector_pair : shader->specials->scalar_pair);
+    pair =
+        EMIT_INTO(builder, pair, shader->specials->wide_moves[vector], builder_constant(builder));
+    if (builder_chance(builder, 50))
+        pair = EMIT_INTO(builder, builder_new(builder, vector_pair), builder->basics->copy, pair);
+    forms_offer_result(&shader->forms, pair);
+}
+
+// A lane mask read as a number. Its helpers' bits depend on the mode.
+void step_ballot(struct shader *shader) {
+    struct builder *builder = &shader->builder;
+    struct mir_operand mask = builder_chance(builder, 70)
+                                  ? builder_pick(builder, VALUE_MASK)
+                                  : EMIT_INTO(builder, builder_new_mask(builder),
+                                              builder->basics->copy, mir_use(builder->gpu->exec));
+    if (builder->gpu->wave_size == 64)
+        mask.subreg = builder->basics->words[builder_below(builder, 2)];
+    builder->doubtful = true;
+    builder_offer(builder, VALUE_VECTOR,
+                  EMIT_INTO(builder, builder_new_vector(builder), builder->basics->copy, mask));
 }
 
 void step_scalar_compare(struct shader *shader) {

@@ -90,20 +90,29 @@ static struct mir_operand choose_lanes(struct builder *builder) {
                                        : builder_pick_certain(builder, VALUE_MASK);
 }
 
+// Instruction selection negates a uniform condition through a VGPR.
+static struct mir_operand negate(struct builder *builder, struct mir_operand lanes) {
+    const struct basics *basics = builder->basics;
+    struct mir_operand flag = EMIT_INTO(builder, builder_new_vector(builder), basics->select,
+                                        mir_imm(0), mir_imm(0), mir_imm(0), mir_imm(1), lanes);
+    if (builder_chance(builder, 30))
+        builder_offer(builder, VALUE_VECTOR, flag);
+    if (builder_chance(builder, 25))
+        return EMIT_INTO(builder, mir_def(builder->gpu->vcc), basics->differs, flag, mir_imm(1));
+    lanes = EMIT_INTO(builder, builder_new_mask(builder), basics->differs, mir_imm(1), flag);
+    if (builder_chance(builder, 30))
+        builder_offer(builder, VALUE_MASK, lanes);
+    return lanes;
+}
+
 // Both of these return the branch that is taken when the condition holds.
 static const struct mir_opcode *test_through_vcc(struct builder *builder,
                                                  struct mir_operand lanes) {
-    const struct basics *basics = builder->basics;
-    // Instruction selection negates a uniform condition through a VGPR.
-    if (builder_chance(builder, 50)) {
-        struct mir_operand flag =
-            EMIT_INTO(builder, builder_new(builder, basics->vectors[1]), basics->select, mir_imm(0),
-                      mir_imm(0), mir_imm(0), mir_imm(1), lanes);
-        lanes = EMIT_INTO(builder, builder_new_mask(builder), basics->differs, mir_imm(1), flag);
-    }
+    if (builder_chance(builder, 60))
+        lanes = negate(builder, lanes);
     EMIT(builder, builder->gpu->mask_ops[AMDGPU_MASK_AND], mir_def(builder->gpu->vcc),
          read_exec(builder), lanes);
-    return basics->if_vcc[builder_below(builder, 2)];
+    return builder->basics->if_vcc[builder_below(builder, 2)];
 }
 
 static const struct mir_opcode *test_uniform_value(struct builder *builder) {
@@ -113,7 +122,7 @@ static const struct mir_opcode *test_uniform_value(struct builder *builder) {
     if (!builder->scc_is_live) {
         struct mir_operand value = builder_pick_certain(builder, VALUE_SCALAR);
         struct mir_operand limit = builder_constant(builder);
-        if (builder_chance(builder, 40))
+        if (builder_chance(builder, 50))
             return test_through_vcc(builder, EMIT_INTO(builder, builder_new_mask(builder),
                                                        basics->is_greater, value, limit));
         builder_set_scc(builder, basics->scalar_is_greater, value, limit);
@@ -246,6 +255,9 @@ static void enter_loop(struct flow *flow, struct region *region) {
     region->after = add_block_after(region->header);
     go_to(builder, region->header);
     push_region(flow, region);
+    // What a trip adds to it is not known yet, and may be undefined.
+    struct value *carried = builder_offer(builder, VALUE_VECTOR, region->result);
+    carried->doubtful = carried->read_only = true;
 }
 
 static struct mir_operand choose_last_trip(struct builder *builder) {

@@ -30,6 +30,7 @@ static const struct form_row rows[] = {
     {FORM_ARITHMETIC, "V_MUL_F32_e64", "v = 0 v 0 x"},
     {FORM_ARITHMETIC, "V_FMA_F32_e64", "v = 0 v 0 x 0 v"},
     {FORM_ARITHMETIC, "V_MBCNT_LO_U32_B32_e64", "v = -1 v"},
+    {FORM_ARITHMETIC, "V_FMAC_F32_e32", "v = v v t", 10},
     {FORM_SCALAR_ARITHMETIC, "S_ADD_I32", "s = s y"},
     {FORM_SCALAR_ARITHMETIC, "S_XOR_B32", "s = s y"},
     {FORM_SCALAR_ARITHMETIC, "S_MUL_I32", "s = s y"},
@@ -52,6 +53,8 @@ static const struct form_row rows[] = {
     {FORM_READ_LANE, "V_READFIRSTLANE_B32", "s = v"},
     {FORM_WRITE_LANE, "V_WRITELANE_B32", "v = y l t"},
     {FORM_SET_INACTIVE, "V_SET_INACTIVE_B32", "v = 0 v 0 i U", .disputed = true},
+    {FORM_SET_INACTIVE, "V_SET_INACTIVE_B32", "v = 0 v 0 k U", .disputed = true},
+    {FORM_SET_INACTIVE, "V_SET_INACTIVE_B32", "v = 0 k 0 i U", .disputed = true},
 
     {FORM_INTERPOLATE, "V_INTERP_P1_F32", "v = v 1", 0, 10},
     {FORM_QUAD_LOAD, "LDS_PARAM_LOAD", "v = 1 2", 11, 11},
@@ -252,7 +255,11 @@ static struct mir_operand pick_source(struct forms *forms, char letter) {
     case 'u':
         return read_undef(builder, builder->basics->vectors[1]);
     case 'U':
-        return read_undef(builder, builder->gpu->mask_source_class);
+        return forms->defines_undef_masks
+                   ? operand_reading(
+                         EMIT(builder, builder->basics->implicit_def, builder_new_mask(builder))
+                             ->operands[0])
+                   : read_undef(builder, builder->gpu->mask_source_class);
     case 'k':
         return builder_constant(builder);
     case 'B':

@@ -41,6 +41,7 @@ struct forms {
     uint64_t rejected[2];   // a bit for each row that the reference cannot read
     mir_reg descriptors[2]; // of a buffer and of an image, once one is needed
     struct mir_block *m0_is_set_in;
+    bool defines_undef_masks; // with IMPLICIT_DEF, as unoptimized code does
 };
 
 struct forms forms_start(struct builder *builder);

@@ -32,6 +32,11 @@ static void wrap_any(struct shader *shader, enum amdgpu_role mode) {
         builder_offer(builder, VALUE_MASK,
                       EMIT_INTO(builder, builder_new_mask(builder), opcode_of(shader, mode),
                                 builder_pick(builder, VALUE_MASK)));
+    } else if (choice == 9 && (mode == AMDGPU_WQM || mode == AMDGPU_SOFT_WQM)) {
+        struct mir_operand constant = builder_constant(builder);
+        builder_offer(
+            builder, VALUE_VECTOR,
+            EMIT_INTO(builder, builder_new_vector(builder), opcode_of(shader, mode), constant));
     } else if (choice < 4 && tuple) {
         wrap(shader, mode, builder_read(builder, tuple));
     } else {
@@ -150,9 +155,15 @@ void step_blend_exports(struct shader *shader) {
 void step_live_query(struct shader *shader) {
     struct builder *builder = &shader->builder;
     bool at_launch = builder_chance(builder, 50);
+    // In wave32, a 64-bit ballot of the query coalesces with it.
+    struct mir_operand result =
+        builder->gpu->wave_size == 32 && shader_risks(shader, HAZARD_ODD_OPERAND)
+            ? mir_reg_operand(builder_new(builder, shader->specials->scalar_pair).reg,
+                              builder->basics->words[0], MIR_DEF | MIR_UNDEF)
+            : builder_new_mask(builder);
     struct mir_instr *query = EMIT(
         builder, at_launch ? opcode_of(shader, AMDGPU_LIVE_QUERY) : shader->specials->live_mask,
-        builder_new_mask(builder));
+        result);
     struct mir_operand live = operand_reading(query->operands[0]);
     builder_offer(builder, VALUE_MASK, live);
     if (shader_risks(shader, HAZARD_UNREAD_QUERY))
@@ -178,6 +189,8 @@ static void remove_by_mask(struct shader *shader, enum amdgpu_role role) {
         condition = mir_imm(~doomed);
     else if (choice == 1 && (builder->divergence || builder_chance(builder, 20)))
         condition = mir_imm(doomed);
+    else if (choice == 9 && shader_risks(shader, HAZARD_ODD_OPERAND))
+        condition = mir_reg_operand(builder_new_mask(builder).reg, 0, MIR_UNDEF);
     else if (choice < 6 && (!doomed || shader_risks(shader, HAZARD_OUTER_KILL_MASK)))
         condition = builder_pick_certain(builder, VALUE_MASK);
     else

@@ -26,6 +26,9 @@ static const void *find_specials(struct mir_target *target) {
         .debug_value = mir_generic_opcode(target, MIR_DBG_VALUE),
         .compare_to_vcc = mir_opcode_named(target, "V_CMP_LT_U32_e32"),
         .select_by_vcc = mir_opcode_named(target, "V_CNDMASK_B32_e32"),
+        .wide_moves = {mir_opcode_named(target, "S_MOV_B64"),
+                       mir_opcode_named(target, "V_MOV_B64_PSEUDO")},
+        .scalar_pair = mir_class_named(target, "sreg_64_xexec"),
         .low_half = (uint16_t)mir_subreg_named(target, "lo16"),
         .high_half = (uint16_t)mir_subreg_named(target, "hi16"),
     };
@@ -33,6 +36,9 @@ static const void *find_specials(struct mir_target *target) {
         specials->vgprs[i] = mir_register_named(target, arena_printf(&target->arena, "vgpr%zu", i));
     for (size_t i = 0; i < COUNT_OF(specials->sgprs); i++)
         specials->sgprs[i] = mir_register_named(target, arena_printf(&target->arena, "sgpr%zu", i));
+    for (size_t i = 0; i < COUNT_OF(specials->pairs); i++)
+        specials->pairs[i] = (uint16_t)mir_subreg_named(
+            target, arena_printf(&target->arena, "sub%zu_sub%zu", i, i + 1));
     return specials;
 }
 
@@ -153,11 +159,13 @@ static void step_exit(struct shader *shader) {
     struct scope scope = builder_scope(builder);
     if (builder_chance(builder, 60))
         step_arithmetic(shader);
-    uint32_t choice = builder_below(builder, 4);
+    uint32_t choice = builder_below(builder, 5);
     if (choice == 0)
         EMIT(builder, shader->specials->trap, mir_imm(2));
     else if (choice == 1)
         forms_emit_any(&shader->forms, FORM_EXACT_STORE);
+    else if (choice == 2 && shader->flow.loses_lanes)
+        step_demote(shader);
     else
         end(shader);
     builder_leave_scope(builder, &scope);
@@ -170,61 +178,67 @@ static void close_region(struct flow *flow) {
 
 // The mix.
 
+enum purpose { FOR_WQM, FOR_REGISTER_PASSES, PURPOSES };
+
 enum step_flag { PIXELS_ONLY = 1, REMOVES_LANES = 2 };
 
 // A step is a function of the shader or of its flow, or else any form of a group.
 static const struct step {
-    uint8_t percent; // of the cases that use it at all
+    uint8_t percents[PURPOSES]; // of the cases that use it at all
     uint8_t weight;
     void (*add)(struct shader *shader);
     void (*shape)(struct flow *flow);
     enum form_group group;
     uint8_t flags;
 } steps[] = {
-    {100, 20, step_arithmetic},
-    {70, 8, step_assign},
-    {60, 6, step_copy},
-    {50, 8, step_scalar_compare},
-    {35, 4, step_mask_logic},
-    {20, 4, step_select_by_vcc},
-    {30, 5, step_halves},
-    {25, 3, step_across_lanes},
-    {50, 4, .group = FORM_LOAD},
-    {20, 3, .group = FORM_SCALAR_LOAD},
-    {70, 9, .group = FORM_EXACT_STORE},
-    {40, 5, .group = FORM_PLAIN_STORE},
-    {25, 4, .group = FORM_EXPORT},
-    {20, 4, .group = FORM_WAVE_EFFECT},
-    {25, 4, step_atomic},
-    {10, 3, step_blend_exports, .flags = PIXELS_ONLY},
-    {60, 9, step_sample},
-    {35, 6, step_derivative},
-    {25, 5, step_interpolate, .flags = PIXELS_ONLY},
-    {35, 6, step_wqm},
-    {20, 4, step_soft_wqm},
-    {25, 5, step_strict_wqm},
-    {35, 5, step_strict_wwm},
-    {25, 6, step_set_inactive},
-    {25, 4, step_live_query, .flags = PIXELS_ONLY},
-    {35, 5, step_kill, .flags = PIXELS_ONLY | REMOVES_LANES},
-    {30, 5, step_demote, .flags = PIXELS_ONLY | REMOVES_LANES},
-    {5, 8, step_debug_value},
-    {100, 3, step_waterfall},
-    {15, 3, step_exit},
-    {65, 7, .shape = flow_open_divergent_if},
-    {35, 5, .shape = flow_open_uniform_if},
-    {30, 4, .shape = flow_open_divergent_loop},
-    {20, 4, .shape = flow_open_uniform_loop},
-    {50, 4, .shape = flow_break},
-    {20, 4, .shape = flow_continue_in_new_block},
-    {100, 14, .shape = close_region},
+    {{100, 100}, 20, step_arithmetic},
+    {{70, 80}, 8, step_assign},
+    {{60, 100}, 6, step_copy},
+    {{25, 75}, 7, step_edit_tuple},
+    {{10, 30}, 4, step_wide_constant},
+    {{15, 15}, 3, step_ballot},
+    {{50, 50}, 8, step_scalar_compare},
+    {{35, 35}, 4, step_mask_logic},
+    {{20, 20}, 4, step_select_by_vcc},
+    {{30, 30}, 5, step_halves},
+    {{25, 15}, 3, step_across_lanes},
+    {{50, 50}, 4, .group = FORM_LOAD},
+    {{20, 20}, 3, .group = FORM_SCALAR_LOAD},
+    {{70, 70}, 9, .group = FORM_EXACT_STORE},
+    {{40, 40}, 5, .group = FORM_PLAIN_STORE},
+    {{25, 25}, 4, .group = FORM_EXPORT},
+    {{20, 20}, 4, .group = FORM_WAVE_EFFECT},
+    {{25, 25}, 4, step_atomic},
+    {{10, 10}, 3, step_blend_exports, .flags = PIXELS_ONLY},
+    {{60, 30}, 9, step_sample},
+    {{35, 10}, 6, step_derivative},
+    {{25, 10}, 5, step_interpolate, .flags = PIXELS_ONLY},
+    {{35, 10}, 6, step_wqm},
+    {{20, 5}, 4, step_soft_wqm},
+    {{25, 5}, 5, step_strict_wqm},
+    {{35, 10}, 5, step_strict_wwm},
+    {{25, 10}, 6, step_set_inactive},
+    {{25, 10}, 4, step_live_query, .flags = PIXELS_ONLY},
+    {{35, 15}, 5, step_kill, .flags = PIXELS_ONLY | REMOVES_LANES},
+    {{30, 10}, 5, step_demote, .flags = PIXELS_ONLY | REMOVES_LANES},
+    {{5, 5}, 8, step_debug_value},
+    {{100, 100}, 3, step_waterfall},
+    {{15, 15}, 3, step_exit},
+    {{65, 65}, 7, .shape = flow_open_divergent_if},
+    {{35, 85}, 6, .shape = flow_open_uniform_if},
+    {{30, 30}, 4, .shape = flow_open_divergent_loop},
+    {{20, 20}, 4, .shape = flow_open_uniform_loop},
+    {{50, 50}, 4, .shape = flow_break},
+    {{20, 20}, 4, .shape = flow_continue_in_new_block},
+    {{100, 100}, 14, .shape = close_region},
 };
 
 // In how many cases of a thousand each hazard is allowed.
 static const uint16_t hazard_rates[HAZARD_COUNT] = {
     [HAZARD_SCC_ACROSS_KILL] = 100, [HAZARD_UNREAD_QUERY] = 20,  [HAZARD_QUERY_FIRST] = 4,
     [HAZARD_OUTER_KILL_MASK] = 150, [HAZARD_WATERFALL] = 25,     [HAZARD_INIT_EXEC] = 12,
-    [HAZARD_STRICT_HALF] = 80,      [HAZARD_KILL_BY_ORDER] = 15,
+    [HAZARD_STRICT_HALF] = 80,      [HAZARD_KILL_BY_ORDER] = 15, [HAZARD_ODD_OPERAND] = 12,
+    [HAZARD_UNREAD_PART] = 60,
 };
 
 // The running totals of the weights that this case gives the steps.
@@ -232,13 +246,13 @@ struct mix {
     uint16_t totals[COUNT_OF(steps)];
 };
 
-static struct mix choose_mix(struct shader *shader) {
+static struct mix choose_mix(struct shader *shader, enum purpose purpose) {
     struct builder *builder = &shader->builder;
     struct mix mix;
     uint16_t total = 0;
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         const struct step *step = &steps[i];
-        if (builder_chance(builder, step->percent) &&
+        if (builder_chance(builder, step->percents[purpose]) &&
             (shader->is_pixel_shader || !(step->flags & PIXELS_ONLY))) {
             total += step->weight;
             shader->flow.loses_lanes |= step->flags & REMOVES_LANES;
@@ -248,7 +262,9 @@ static struct mix choose_mix(struct shader *shader) {
     for (uint32_t hazard = 0; hazard < HAZARD_COUNT; hazard++)
         shader->hazards |= (uint32_t)(builder_below(builder, 1000) < hazard_rates[hazard])
                            << hazard;
-    builder->tuple_percent = builder_chance(builder, 50) ? builder_below(builder, 60) : 0;
+    if (builder_chance(builder, purpose == FOR_WQM ? 50 : 85))
+        builder->tuple_percent = builder_below(builder, 70);
+    shader->forms.defines_undef_masks = shader_risks(shader, HAZARD_ODD_OPERAND);
     return mix;
 }
 
@@ -272,8 +288,8 @@ static bool ask_reference(void *session, const char *form, struct mir_function *
     return mir_reference_accepts(session, form, example);
 }
 
-void *shader_generate(struct session *session, struct arena *arena, struct mir_target *target,
-                      const char *name, struct genome *genome) {
+static void *generate(enum purpose purpose, struct session *session, struct arena *arena,
+                      struct mir_target *target, const char *name, struct genome *genome) {
     struct shader shader = {
         .builder = builder_start(mir_function_new(arena, target, name), &genome->mix),
         .specials = mir_target_derive(target, find_specials),
@@ -284,7 +300,7 @@ void *shader_generate(struct session *session, struct arena *arena, struct mir_t
         forms_probe(&shader.forms, ask_reference, session);
 
     choose_convention(&shader);
-    struct mix mix = choose_mix(&shader);
+    struct mix mix = choose_mix(&shader, purpose);
     begin(&shader);
     for (struct gene gene; genome_next(genome, &gene);)
         take_step(&shader, &mix, &gene);
@@ -292,6 +308,19 @@ void *shader_generate(struct session *session, struct arena *arena, struct mir_t
     while (flow_close(&shader.flow))
         shader.builder.doubtful = false;
     end(&shader);
+    if (purpose == FOR_REGISTER_PASSES && !shader_risks(&shader, HAZARD_UNREAD_PART))
+        builder_read_every_part(&shader.builder);
     builder_finish(&shader.builder);
     return shader.builder.function;
+}
+
+void *shader_generate(struct session *session, struct arena *arena, struct mir_target *target,
+                      const char *name, struct genome *genome) {
+    return generate(FOR_WQM, session, arena, target, name, genome);
+}
+
+void *shader_generate_for_any_pass(struct session *session, struct arena *arena,
+                                   struct mir_target *target, const char *name,
+                                   struct genome *genome) {
+    return generate(FOR_REGISTER_PASSES, session, arena, target, name, genome);
 }

@@ -4,8 +4,9 @@
 #include "fuzz/generate/shader/flow.h"
 #include "fuzz/generate/shader/forms.h"
 
-// Shapes that LLVM's pipeline can make, and that si-wqm is known to get wrong. Each is allowed in
-// a few cases only, so that the known defects keep showing and do not crowd out the rest.
+// Shapes that LLVM's pipeline can make, and that one of its passes is known to get wrong. Each is
+// allowed in a few cases only, so that the known defects keep showing and do not crowd out the
+// rest.
 enum hazard {
     HAZARD_SCC_ACROSS_KILL,
     HAZARD_UNREAD_QUERY,
@@ -15,6 +16,8 @@ enum hazard {
     HAZARD_INIT_EXEC,
     HAZARD_STRICT_HALF,
     HAZARD_KILL_BY_ORDER,
+    HAZARD_ODD_OPERAND,
+    HAZARD_UNREAD_PART,
     HAZARD_COUNT
 };
 
@@ -37,7 +40,9 @@ struct specials {
     const struct mir_opcode *end_program, *return_to_epilog, *return_to_caller, *trap;
     const struct mir_opcode *live_mask, *debug_value, *compare_to_vcc, *select_by_vcc;
     mir_reg vgprs[4], sgprs[2];
-    uint16_t low_half, high_half;
+    const struct mir_opcode *wide_moves[2]; // scalar, vector
+    const struct mir_class *scalar_pair;
+    uint16_t low_half, high_half, pairs[3]; // sub0_sub1, sub1_sub2, sub2_sub3
 };
 
 static inline bool shader_risks(const struct shader *shader, enum hazard hazard) {
@@ -48,6 +53,9 @@ static inline bool shader_risks(const struct shader *shader, enum hazard hazard)
 void step_arithmetic(struct shader *shader);
 void step_assign(struct shader *shader);
 void step_copy(struct shader *shader);
+void step_edit_tuple(struct shader *shader);
+void step_wide_constant(struct shader *shader);
+void step_ballot(struct shader *shader);
 void step_scalar_compare(struct shader *shader);
 void step_mask_logic(struct shader *shader);
 void step_select_by_vcc(struct shader *shader);

@@ -125,6 +125,12 @@ static bool names_vector(const struct op *op) {
     return false;
 }
 
+static bool asm_has_effects(const struct mir_instr *instr) {
+    enum { FLAGS_OPERAND = 1, HAS_SIDE_EFFECTS = 1, MAY_STORE = 16 };
+    return mir_is(instr, MIR_INLINEASM) && instr->operand_count > FLAGS_OPERAND &&
+           constant_value(&instr->operands[FLAGS_OPERAND]) & (HAS_SIDE_EFFECTS | MAY_STORE);
+}
+
 // Operands before `first_use` have been dealt with.
 static void finish_opaque(struct decoder *decoder, struct op *op, uint32_t first_use) {
     const struct mir_instr *instr = op->instr;
@@ -142,6 +148,8 @@ static void finish_opaque(struct decoder *decoder, struct op *op, uint32_t first
     add_defs(decoder, op);
     if (op->is.kind == OP_SCALAR_OPAQUE && names_vector(op))
         op->is.kind = OP_VECTOR_OPAQUE;
+    if (asm_has_effects(instr))
+        op->is.traits |= TRAIT_EFFECT;
     if (decoder->reading & READ_FOR_ANY_PASS && instr->annotations &&
         instr->annotations->memory_count)
         op->is.traits &= ~(TRAIT_READS_MEMORY | TRAIT_WRITES_MEMORY);
@@ -150,7 +158,7 @@ static void finish_opaque(struct decoder *decoder, struct op *op, uint32_t first
 static void decode_opaque(struct decoder *decoder, const struct mir_instr *instr,
                           struct semantics semantics) {
     if (semantics.kind == OP_UNSUPPORTED ||
- (builds_tuple(instr->opcode) && decoder->reading & READ_FOR_ANY_PASS))
+        (builds_tuple(instr->opcode) && decoder->reading & READ_FOR_ANY_PASS))
         refuse(decoder, instr, "cannot be executed");
     else
         finish_opaque(decoder, start_op(decoder, instr, semantics), 0);
@@ -351,7 +359,7 @@ static void decode_instr(struct decoder *decoder, const struct mir_instr *instr)
         if (semantics.kind == OP_INITIALIZE_EXEC)
             note_initializer(decoder, &program->ops[program->op_count - 1]);
     } else if (semantics.kind == OP_SET_INACTIVE ||
-(semantics.kind == OP_COPY && !mir_is(instr, MIR_KILL))) {
+               (semantics.kind == OP_COPY && !mir_is(instr, MIR_KILL))) {
         refuse(decoder, instr, "has operands that are not modelled");
     } else {
         decode_opaque(decoder, instr, opaque_semantics(instr->opcode));

@@ -50,8 +50,7 @@ void effects_record(struct wave *wave, const struct op *op, struct lanes lanes) 
     if (op->is.kind == OP_RETURN && program->has_wqm_outputs && wave->manner == RUN_BY_MEANING)
         effect.compared = touched_quads(live_here);
     // Other passes need not restore EXEC for a bare S_ENDPGM.
-    if (op->is.kind == OP_RETURN && !op->use_count && !program->has_kills &&
-        wave->manner == RUN_CAUTIOUSLY)
+    if (op->is.kind == OP_RETURN && !op->use_count && wave->manner == RUN_CAUTIOUSLY)
         effect = (struct effect){op, .may = wave->all};
     take_samples(wave, &effect);
     LIST_PUSH(program->layout.arena, &effects->list, effect);

@@ -183,8 +183,8 @@ static bool is_unsupported(const struct mir_opcode *opcode) {
 struct semantics opaque_semantics(const struct mir_opcode *opcode) {
     struct semantics semantics = {.hash = XXH32(opcode->name, strlen(opcode->name), 0)};
     if (opcode->flags & (MIR_OP_STORES | MIR_OP_CALL | MIR_OP_RETURN) ||
-        opcode->generic == MIR_INLINEASM || opcode->target_flags & AMDGPU_EXPORT ||
-        starts_with_any(opcode->name, wave_effects, COUNT_OF(wave_effects)))
+        (opcode->flags & MIR_OP_SIDE_EFFECTS &&
+         starts_with_any(opcode->name, wave_effects, COUNT_OF(wave_effects))))
         semantics.traits = TRAIT_EFFECT;
     if (opcode->target_flags & AMDGPU_EXACT_ONLY)
         semantics.traits |= TRAIT_EXACT;

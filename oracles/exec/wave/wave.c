@@ -47,7 +47,7 @@ static bool shows_something(const struct wave *wave, const struct effects *effec
     LIST_EACH (effect, &effects->list)
         if (effect->op->is.kind != OP_RETURN || effect->sample_count)
             return true;
-    return wave->program->has_kills;
+    return wave->program->has_kills && wave->manner == RUN_BY_MEANING;
 }
 
 const struct behaviour *wave_observe(const struct wave_rules *rules, struct arena *arena,
