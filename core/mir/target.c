@@ -124,9 +124,11 @@ static void index_names(struct mir_target *target, enum mir_table table) {
 
 uint32_t mir_target_find(struct mir_target *target, enum mir_table table, const char *name,
                          size_t length) {
-    if (!target->index[table].ids.count)
-        index_names(target, table);
-    return names_find(&target->index[table].ids, name, length);
+    struct mir_target *indexer = target->tables.namesake ? target->tables.namesake : target;
+    if (!indexer->index[table].ids.count)
+        index_names(indexer, table);
+    uint32_t id = names_find(&indexer->index[table].ids, name, length);
+    return id != NAME_ABSENT ? id : names_find(&target->index[table].interned, name, length);
 }
 
 uint32_t mir_target_intern(struct mir_target *target, enum mir_table table, const char *name,
@@ -138,7 +140,7 @@ uint32_t mir_target_intern(struct mir_target *target, enum mir_table table, cons
     id = index->entries.count;
     name = arena_strndup(&target->arena, name, length);
     LIST_PUSH(&target->arena, &index->entries, new_entry(&target->arena, table, id, name));
-    names_set(&index->ids, &target->arena, name, length, id);
+    names_set(&index->interned, &target->arena, name, length, id);
     return id;
 }
 

@@ -177,7 +177,7 @@ struct mir_target {
     struct mir_tables tables;
     struct arena arena;
     struct mir_table_index {
-        struct names ids;
+        struct names ids, interned;
         LIST(void *) entries;
     } index[MIR_TABLES];
     const struct mir_opcode *generics[MIR_GENERIC_COUNT];
