@@ -165,6 +165,8 @@ struct mir_tables {
     // The largest subclass whose registers all have that part, or NAME_ABSENT.
     uint32_t (*class_with_subreg)(void *context, uint32_t class_id, uint32_t subreg);
     uint32_t (*pointer_class)(void *context); // of an address in inline assembly
+    // Optional: an older target with the same names and numbers, whose index of them is reused.
+    struct mir_target *namesake;
 };
 
 // A target as llc's -mtriple, -mcpu and -mattr name it. NULL means "not given".

@@ -209,6 +209,13 @@ static struct mir_target *choose_target(struct session *session, struct arena *a
     return target;
 }
 
+// A function that is only printed can do without a CPU that LLVM has dropped.
+static struct mir_target *retarget_leniently(struct mir_target *target, const char *cpu,
+                                             const char *features, struct error *error) {
+    struct mir_target *exact = llvm_retarget(target, cpu, features, error);
+    return exact ? exact : target;
+}
+
 static bool read_mir(struct session *session, struct arena *arena, struct source source,
                      struct case_list *list, struct error *error) {
     const struct mir_state *state = session->state;
@@ -221,7 +228,9 @@ static bool read_mir(struct session *session, struct arena *arena, struct source
     bool is_linked = target->tables.context;
     struct mir_parse_options options = {
         .target = target,
-        .retarget = is_linked ? llvm_retarget : NULL,
+        .retarget = !is_linked           ? NULL
+                    : rules->llvm_passes ? llvm_retarget
+                                         : retarget_leniently,
         .strict = is_linked && rules->llvm_passes && !rules->release && !state->reference.llc,
     };
     struct mir_module module = {0};

@@ -131,7 +131,12 @@ mir_target *findTarget(mir_target_spec spec, bool checkSpec, error *error) {
         return nullptr;
     }
     mir_tables tables = bridge::tablesOf(*new bridge::Target(request.made));
-    return target = mir_target_new(spec, &tables);
+    static auto &firsts = *new std::map<const Target *, mir_target *>;
+    tables.namesake = firsts[request.architecture];
+    target = mir_target_new(spec, &tables);
+    if (!tables.namesake)
+        firsts[request.architecture] = target;
+    return target;
 }
 
 MemoryBufferRef bufferOf(const source *source) {
