@@ -32,6 +32,9 @@ uint32_t dag_add(struct dag_builder *builder, const struct dag_node *node) {
         names_set(&builder->known, builder->arena, key, key_size, builder->nodes.count);
     }
     added.used = 0;
+    added.writes_physical = dag_next_write(&added, &(struct dag_write_cursor){0});
+    for (uint32_t i = 0; i < added.operand_count; i++)
+        added.writes_physical |= added.operands[i].kind == DAG_REGMASK;
     added.partner = DAG_NONE;
     LIST_PUSH(builder->arena, &builder->nodes, added);
     return builder->nodes.count - 1;

@@ -75,6 +75,7 @@ struct dag_node {
     uint8_t latency; // if not 0, replaces the target's latency of its unit, plus 1
     uint8_t pipe;    // if not 0, its row of the hazard table, plus 1
     bool prefers_ilp; // its latency is to be hidden, as some targets ask of some instructions
+    bool writes_physical; // by name or by mask
 };
 
 enum dag_exit { DAG_RETURNS, DAG_BRANCHES, DAG_LOOPS, DAG_EXITS };

@@ -123,8 +123,6 @@ static bool check_copy_to_reg(const struct validation *check) {
         !has_operand(check, 1, DAG_REGISTER) || node->operands[2].type == DAG_CHAIN)
         return refuse(check, DAG_NONE,
                       "CopyToReg takes a chain, a register and a value, and gives a chain");
-    if (node->operands[1].type != node->operands[2].type)
-        return refuse(check, 2, "the value's type is not the register's");
     if (copies_in_place(check->nodes, node) &&
         !check->target->register_holds(check->target, dag_copied_register(node),
                                        node->operands[2].type))

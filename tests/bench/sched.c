@@ -1,7 +1,7 @@
 // Times the C scheduler and LLVM's on the same graphs. Usage: bench-sched UNITS COUNT
 //
-// LLVM's time is that of a whole run less that of a run which stops once the graph is built, so
-// neither side is charged for making the DAG or its units. Each time is the best of three.
+// A side's time is that of building the graph and scheduling it, less that of only building it.
+// Each of the three is the best of several rounds.
 #include "fuzz/subjects/subject.h"
 #include "oracles/llvm/sched.h"
 
@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { ROUNDS = 3 };
-enum stage { GRAPH_ONLY, LLVM_WHOLE, CORE, STAGES };
+enum { ROUNDS = 7 };
+enum stage { GRAPH_ONLY, WITH_LLVM, WITH_CORE, STAGES };
 
 typedef LIST(struct sched_graph) graph_list;
 
@@ -21,15 +21,14 @@ static double cpu_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static bool run_stage(struct arena *arena, const struct sched_graph *graph, enum stage stage) {
+static void run_stage(struct arena *arena, const struct sched_graph *graph, enum stage stage) {
     struct sched_graph rebuilt;
     struct sched_result result;
     struct guard_failure failure;
-    if (stage != CORE)
-        return llvm_schedule(arena, graph->dag, graph->scheduler, &rebuilt,
-                             stage == LLVM_WHOLE ? &result.order : NULL, &failure);
-    sched_run(arena, graph, &(struct pass_run){0}, &result);
-    return true;
+    llvm_schedule(arena, graph->dag, graph->scheduler, &rebuilt,
+                  stage == WITH_LLVM ? &result.order : NULL, &failure);
+    if (stage == WITH_CORE)
+        sched_run(arena, &rebuilt, &(struct pass_run){0}, &result);
 }
 
 static double time_stage(const graph_list *graphs, enum stage stage) {
@@ -75,9 +74,8 @@ static bool report(const char *triple, const char *scheduler, uint32_t units, ui
     for (unsigned round = 0; round < ROUNDS; round++)
         for (enum stage stage = 0; stage < STAGES; stage++)
             best[stage] = fmin(best[stage], time_stage(&graphs, stage) * 1e6 / count);
-    double llvm = best[LLVM_WHOLE] - best[GRAPH_ONLY];
-    printf("%-8s %-12s %8.1f %8.1f %6.1fx\n", triple, scheduler, llvm, best[CORE],
-           llvm / best[CORE]);
+    double llvm = best[WITH_LLVM] - best[GRAPH_ONLY], core = best[WITH_CORE] - best[GRAPH_ONLY];
+    printf("%-8s %-12s %8.1f %8.1f %6.1fx\n", triple, scheduler, llvm, core, llvm / core);
     arena_free(&arena);
     session_close(session);
     return true;

@@ -10,6 +10,12 @@ static void attach(struct unit *unit, struct edge edge) {
     unit->data_counts[PREDS] += edge.kind == SCHED_DATA;
     pred->data_counts[SUCCS] += edge.kind == SCHED_DATA;
     pred->succs_left += !unit->scheduled;
+    unit->duties |= (edge.reg != 0) * CARRIES_REGISTER;
+    pred->duties |= (edge.reg != 0) * CARRIES_REGISTER;
+}
+
+static uint8_t duties_of(const struct dag_node *node) {
+    return node->writes_physical * WRITES_REGISTER | (node->partner != DAG_NONE) * MARKS_CALL;
 }
 
 static unit_list reserve_units(struct arena *arena, uint32_t capacity) {
@@ -32,6 +38,7 @@ void sched_load_graph(struct state *state, const struct sched_graph *graph) {
         struct unit *unit = state->units.items[state->units.count++] = &units[number];
         unit->number = number;
         unit->node = given->node;
+        unit->ending = state->nodes[given->node].kind;
         unit->latency = given->latency;
         unit->defs_left = given->def_count;
         unit->traits = given->traits;
@@ -45,6 +52,8 @@ void sched_load_graph(struct state *state, const struct sched_graph *graph) {
             attach(&units[number],
                    (struct edge){&units[link->unit], link->latency, link->reg, link->kind});
     }
+    for (uint32_t index = 0; index < state->node_count; index++)
+        units[state->members[index].unit].duties |= duties_of(&state->nodes[index]);
 }
 
 static void make_room(struct arena *arena, edge_list *list) {
@@ -57,6 +66,9 @@ struct unit *sched_new_unit(struct state *state, enum sched_step_kind kind, uint
     unit->number = state->units.count;
     unit->kind = kind;
     unit->node = node;
+    unit->duties = node == DAG_NONE ? 0 : duties_of(&state->nodes[node]);
+    unit->ending = node == DAG_NONE ? DAG_KINDS : state->nodes[node].kind;
+    unit->unsettled = true;
     make_room(state->arena, &unit->edges[PREDS]);
     make_room(state->arena, &unit->edges[SUCCS]);
     LIST_PUSH(state->arena, &state->units, unit);
@@ -69,6 +81,13 @@ static struct edge *find_edge(edge_list list, struct edge wanted) {
             return edge;
     }
     return NULL;
+}
+
+static void note_change(struct state *state, struct unit *unit, struct unit *pred) {
+    pred->unsettled |= unit->scheduled;
+    if (!unit->scheduled)
+        sched_forget_distance(state, unit, PREDS);
+    sched_forget_distance(state, pred, SUCCS);
 }
 
 void sched_link(struct state *state, struct unit *unit, struct edge edge) {
@@ -85,8 +104,7 @@ void sched_link(struct state *state, struct unit *unit, struct edge edge) {
         attach(unit, edge);
         sched_keep_levels(state, pred, unit);
     }
-    sched_forget_distance(state, unit, PREDS);
-    sched_forget_distance(state, pred, SUCCS);
+    note_change(state, unit, pred);
 }
 
 void sched_order_after(struct state *state, struct unit *unit, struct unit *earlier) {
@@ -105,8 +123,7 @@ void sched_unlink(struct state *state, struct unit *unit, struct edge edge) {
     unit->data_counts[PREDS] -= edge.kind == SCHED_DATA;
     pred->data_counts[SUCCS] -= edge.kind == SCHED_DATA;
     pred->succs_left -= !unit->scheduled;
-    sched_forget_distance(state, unit, PREDS);
-    sched_forget_distance(state, pred, SUCCS);
+    note_change(state, unit, pred);
 }
 
 // Settles the unit's distance if its neighbours' are known, and otherwise puts those on the stack.
@@ -134,6 +151,7 @@ void sched_measure(struct state *state, struct unit *unit, enum side side) {
     state->work.count = base;
 }
 
+// Nothing asks for the depth of a placed unit, so that is forgotten only when it is taken back.
 void sched_forget_distance(struct state *state, struct unit *unit, enum side side) {
     if (!unit->distances[side].known)
         return;
@@ -141,7 +159,8 @@ void sched_forget_distance(struct state *state, struct unit *unit, enum side sid
     unit->distances[side].known = false;
     for (;; unit = LIST_POP(&state->work)) {
         EDGES_EACH(edge, unit->edges[!side]) {
-            if (edge->unit->distances[side].known) {
+            edge->unit->unsettled |= side == SUCCS && unit->scheduled;
+            if (edge->unit->distances[side].known && !(side == PREDS && edge->unit->scheduled)) {
                 edge->unit->distances[side].known = false;
                 LIST_PUSH(state->arena, &state->work, edge->unit);
             }

@@ -78,9 +78,8 @@ void sched_update_live(struct state *state, struct unit *unit) {
         if (edge->reg)
             make_live(state, edge->reg, edge->unit, unit);
     }
-    open_call(state, unit);
-    if (!state->live.count)
-        return;
+    if (unit->duties & MARKS_CALL)
+        open_call(state, unit);
     EDGES_EACH(edge, unit->edges[SUCCS]) {
         if (edge->reg)
             release_if_defined_by(state, edge->reg, unit);
@@ -113,7 +112,7 @@ static void reopen_call(struct state *state, struct unit *start) {
 }
 
 void sched_revert_live_defs(struct state *state, struct unit *unit) {
-    if (find_opcode(state, unit, state->target->call_setup) != DAG_NONE)
+    if (unit->duties & MARKS_CALL && find_opcode(state, unit, state->target->call_setup) != DAG_NONE)
         reopen_call(state, unit);
     sched_revert_live_use(state, unit, CALL_RESOURCE);
     EDGES_EACH(edge, unit->edges[SUCCS]) {
@@ -214,8 +213,10 @@ static bool find_conflicts(struct state *state, const struct unit *unit) {
         if (edge->reg && !(live && live->def == unit))
             check_write(state, edge->unit, edge->reg, DAG_NONE);
     }
-    NODES_EACH(index, state, unit)
-        check_node(state, unit, index);
+    NODES_EACH(index, state, unit) {
+        if (state->nodes[index].writes_physical || state->nodes[index].partner != DAG_NONE)
+            check_node(state, unit, index);
+    }
     return state->conflicts.count;
 }
 
@@ -231,7 +232,8 @@ static void set_aside(struct state *state, struct unit *unit) {
 }
 
 struct unit *sched_first_unblocked(struct state *state, struct unit *unit) {
-    while (unit && (state->live.count || state->cautious) && find_conflicts(state, unit)) {
+    while (unit && (state->live.count || state->cautious) && unit->duties &&
+           find_conflicts(state, unit)) {
         set_aside(state, unit);
         unit = sched_take_best(state);
     }

@@ -2,7 +2,7 @@
 #include "core/passes/sched/state.h"
 
 static bool copies_virtual(const struct state *state, const struct unit *unit, enum dag_kind kind) {
-    return unit_ends_with(state, unit, kind) &&
+    return unit->ending == kind &&
            mir_is_virtual(dag_copied_register(node_of(state, unit)));
 }
 

@@ -7,37 +7,25 @@
 
 #include <stdlib.h>
 
-enum { CANDIDATE_LIMIT = 1000, SINK_PRIORITY = 0xffff };
+enum { CANDIDATE_LIMIT = 1000, SINK_PRIORITY = 0xffff, PRIORITY_BITS = 29 };
+
+#define UNRANKED UINT64_MAX
 
 #define LOWER_WINS(first, second) (((first) > (second)) - ((first) < (second)))
 
-// The Sethi-Ullman number: how many registers it takes to compute the unit's operands.
-void sched_count_registers(struct unit *unit) {
-    uint32_t most = 0, ties = 0;
-    EDGES_EACH(edge, unit->edges[PREDS]) {
-        uint32_t needed = edge->kind == SCHED_DATA ? edge->unit->sethi_ullman : 0;
-        ties = needed > most ? 0 : ties + (needed && needed == most);
-        most = needed > most ? needed : most;
-    }
-    unit->sethi_ullman = most ? most + ties : 1;
-}
-
 // Such a unit lengthens no live range by staying close to its users.
-static bool belongs_with_users(const struct state *state, const struct unit *unit) {
-    return unit_ends_with(state, unit, DAG_TOKEN_FACTOR) ||
-           unit_ends_with(state, unit, DAG_COPY_TO_REG) ||
-           (!unit->data_counts[PREDS] && unit->data_counts[SUCCS]);
+static bool belongs_with_users(const struct unit *unit) {
+    return (unit->ending == DAG_TOKEN_FACTOR) | (unit->ending == DAG_COPY_TO_REG) |
+           (!unit->data_counts[PREDS] & (unit->data_counts[SUCCS] != 0));
 }
 
-static uint32_t register_priority(const struct state *state, const struct unit *unit) {
-    if (belongs_with_users(state, unit))
-        return 0;
-    return !unit->data_counts[SUCCS] && unit->data_counts[PREDS] ? SINK_PRIORITY
-                                                                 : unit->sethi_ullman;
+static uint32_t register_priority(const struct unit *unit) {
+    bool is_sink = !unit->data_counts[SUCCS] & (unit->data_counts[PREDS] != 0);
+    return !belongs_with_users(unit) * (is_sink ? SINK_PRIORITY : unit->sethi_ullman);
 }
 
 // The height of the user that was placed last. A copy to a register counts as one above its own.
-static uint32_t nearest_user(struct state *state, struct unit *unit) {
+static uint32_t find_nearest_user(struct state *state, struct unit *unit) {
     struct copy {
         struct unit *unit;
         uint32_t steps;
@@ -47,7 +35,7 @@ static uint32_t nearest_user(struct state *state, struct unit *unit) {
         EDGES_EACH(edge, from.unit->edges[SUCCS]) {
             if (edge->kind != SCHED_DATA)
                 continue;
-            bool is_copy = unit_ends_with(state, edge->unit, DAG_COPY_TO_REG);
+            bool is_copy = edge->unit->ending == DAG_COPY_TO_REG;
             uint32_t height = from.steps + (is_copy ? 1 : unit_height(state, edge->unit));
             nearest = height > nearest ? height : nearest;
             if (is_copy && edge->unit->data_counts[SUCCS])
@@ -63,24 +51,27 @@ static uint32_t source_rank(const struct state *state, const struct unit *unit) 
     return unit->node == DAG_NONE ? 0 : -state->nodes[unit->node].order;
 }
 
-// These keys hold for as long as the unit's users stay placed and the graph stays as it is.
-static void rank(struct state *state, struct unit *unit) {
-    bool joins = unit->traits & SCHED_DEFINES_PHYSICAL && !state->options[DAG_NO_PHYSREG_JOIN];
-    unit->lead_key = (uint64_t)!(unit->traits & SCHED_LOW) << 32 |
-                     (state->scheduler == DAG_SOURCE ? source_rank(state, unit) : 0);
-    unit->register_key = (uint64_t)!joins << 32 | register_priority(state, unit);
-    unit->locality_key = (uint64_t)~nearest_user(state, unit) << 32 | unit->data_counts[PREDS];
+// The major key holds, from the top: whether the unit can wait, its place in the source, whether it
+// defines no physical register, and its priority. The first two are its lead. The minor key holds
+// its nearest user and how many values it reads. Both hold while its users stay placed.
+static void rank(const struct state *state, struct unit *unit, uint32_t nearest_user) {
+    bool joins = !!(unit->traits & SCHED_DEFINES_PHYSICAL) & !state->options[DAG_NO_PHYSREG_JOIN];
+    uint64_t lead = (uint64_t)!(unit->traits & SCHED_LOW) << 32 |
+                    (state->scheduler == DAG_SOURCE ? source_rank(state, unit) : 0);
+    unit->major_key = (lead << 1 | !joins) << PRIORITY_BITS | register_priority(unit);
+    unit->minor_key = (uint64_t)~nearest_user << 32 | unit->data_counts[PREDS];
 }
 
+static uint32_t priority_in(uint64_t major_key) {
+    return major_key & ((1U << PRIORITY_BITS) - 1);
+}
+
+// An unsettled unit may join in the middle of a repair, so it is ranked when it is first compared.
 void sched_enqueue(struct state *state, struct unit *unit) {
     unit->ticket = ++state->tickets;
-    unit->lead_key = UINT64_MAX;
+    rank(state, unit, unit->nearest_user);
+    unit->major_key |= unit->unsettled * UNRANKED;
     LIST_PUSH(state->arena, &state->queue, unit);
-}
-
-void sched_rank_queue_again(struct state *state) {
-    LIST_EACH(unit, &state->queue)
-        (*unit)->lead_key = UINT64_MAX;
 }
 
 static struct unit *take_at(struct state *state, uint32_t position) {
@@ -103,7 +94,7 @@ static int32_t copy_penalty(const struct state *state, const struct unit *unit) 
         return 0;
     EDGES_EACH(edge, unit->edges[PREDS]) {
         if (edge->kind == SCHED_DATA && edge->unit->in_vreg_cycle &&
-            unit_ends_with(state, edge->unit, DAG_COPY_FROM_REG))
+            edge->unit->ending == DAG_COPY_FROM_REG)
             return 1;
     }
     return 0;
@@ -142,35 +133,26 @@ static int compare_paths(struct state *state, struct unit *first, struct unit *s
 }
 
 // An argument of a later call moves above a call only if that frees more than its results take.
-static uint64_t register_key_against(const struct state *state, const struct unit *unit,
+static uint64_t major_key_against(const struct state *state, const struct unit *unit,
                                      const struct unit *other) {
     if (!(other->traits & SCHED_CALL && unit->traits & SCHED_CALL_OPERAND))
-        return unit->register_key;
-    uint32_t priority = (uint32_t)unit->register_key;
+        return unit->major_key;
+    uint32_t priority = priority_in(unit->major_key);
     uint32_t results = state->members[unit->node].result_count;
-    return unit->register_key - (results < priority ? results : priority);
+    return unit->major_key - (results < priority ? results : priority);
 }
 
 static int compare_around_call(struct state *state, struct unit *first, struct unit *second) {
-    uint64_t first_key = register_key_against(state, first, second);
-    uint64_t second_key = register_key_against(state, second, first);
+    uint64_t first_key = major_key_against(state, first, second);
+    uint64_t second_key = major_key_against(state, second, first);
     if (first_key != second_key)
         return LOWER_WINS(first_key, second_key);
     if (source_rank(state, first) != source_rank(state, second))
         return LOWER_WINS(source_rank(state, first), source_rank(state, second));
-    if (first->locality_key != second->locality_key)
-        return LOWER_WINS(first->locality_key, second->locality_key);
-    bool needs_registers = (uint32_t)first_key;
+    if (first->minor_key != second->minor_key)
+        return LOWER_WINS(first->minor_key, second->minor_key);
+    bool needs_registers = priority_in(first_key);
     return needs_registers ? 0 : compare_paths(state, first, second);
-}
-
-static int compare_registers(struct state *state, struct unit *first, struct unit *second) {
-    if (first->register_key != second->register_key)
-        return LOWER_WINS(first->register_key, second->register_key);
-    if (first->locality_key != second->locality_key)
-        return LOWER_WINS(first->locality_key, second->locality_key);
-    return state->options[DAG_NO_CYCLES] ? compare_paths(state, first, second)
-                                         : compare_latency(state, first, second, 0);
 }
 
 static int compare_hybrid(struct state *state, struct unit *first, struct unit *second) {
@@ -184,7 +166,7 @@ static int compare_ilp_pressure(const struct state *state, const struct unit *fi
     if (!state->options[DAG_NO_PRESSURE]) {
         int view = first->pressure_change - second->pressure_change;
         if (!view && first->pressure_change > 0)
-            view = belongs_with_users(state, second) - belongs_with_users(state, first);
+            view = belongs_with_users(second) - belongs_with_users(first);
         if (view)
             return view;
     }
@@ -209,20 +191,39 @@ static int compare_ilp(struct state *state, struct unit *first, struct unit *sec
     return !state->options[DAG_NO_HEIGHT] && abs(higher) > window ? higher : 0;
 }
 
+static int compare_keys(const struct unit *first, const struct unit *second) {
+    return 2 * LOWER_WINS(first->major_key, second->major_key) +
+           LOWER_WINS(first->minor_key, second->minor_key);
+}
+
+static int compare_closely(struct state *state, struct unit *first, struct unit *second) {
+    if ((first->major_key ^ second->major_key) >> (PRIORITY_BITS + 1))
+        return LOWER_WINS(first->major_key, second->major_key);
+    if ((first->traits | second->traits) & SCHED_CALL)
+        return compare_around_call(state, first, second);
+    int view = state->scheduler == DAG_LIST_ILP      ? compare_ilp(state, first, second)
+               : state->scheduler == DAG_LIST_HYBRID ? compare_hybrid(state, first, second)
+                                                     : 0;
+    view = view ? view : compare_keys(first, second);
+    if (view)
+        return view;
+    return state->options[DAG_NO_CYCLES] ? compare_paths(state, first, second)
+                                         : compare_latency(state, first, second, 0);
+}
+
+// Unless pressure is tracked, the keys alone decide most comparisons.
 static bool overtakes(struct state *state, struct unit *best, struct unit *unit) {
-    if (best->lead_key != unit->lead_key)
-        return unit->lead_key < best->lead_key;
-    int view = 0;
-    if ((best->traits | unit->traits) & SCHED_CALL) {
-        view = compare_around_call(state, best, unit);
-    } else {
-        if (state->pressure)
-            view = state->scheduler == DAG_LIST_ILP ? compare_ilp(state, best, unit)
-                                                    : compare_hybrid(state, best, unit);
-        if (!view)
-            view = compare_registers(state, best, unit);
-    }
-    return view ? view > 0 : unit->ticket < best->ticket;
+    int view = compare_keys(best, unit);
+    if (!view | !!state->pressure | ((best->traits | unit->traits) & SCHED_CALL))
+        view = compare_closely(state, best, unit);
+    return (view > 0) | (!view & (unit->ticket < best->ticket));
+}
+
+static void prepare_candidate(struct state *state, struct unit *unit) {
+    if (unit->major_key == UNRANKED)
+        rank(state, unit, find_nearest_user(state, unit));
+    if (state->pressure)
+        sched_weigh_pressure(state, unit);
 }
 
 struct unit *sched_take_best(struct state *state) {
@@ -231,14 +232,10 @@ struct unit *sched_take_best(struct state *state) {
         return count ? take_at(state, 0) : NULL;
     struct unit **queue = state->queue.items;
     uint32_t best = 0;
-    for (uint32_t position = 0; position < count; position++) {
-        struct unit *unit = queue[position];
-        if (unit->lead_key == UINT64_MAX)
-            rank(state, unit);
-        if (state->pressure)
-            sched_weigh_pressure(state, unit);
-        if (position && overtakes(state, queue[best], unit))
-            best = position;
+    prepare_candidate(state, queue[0]);
+    for (uint32_t position = 1; position < count; position++) {
+        prepare_candidate(state, queue[position]);
+        best += overtakes(state, queue[best], queue[position]) * (position - best);
     }
     return take_at(state, best);
 }

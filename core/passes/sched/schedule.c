@@ -1,19 +1,19 @@
 // The main loop: place the best ready unit, count cycles, and take placements back on request.
 #include "core/passes/sched/state.h"
 
-static void advance_to(struct state *state, uint32_t cycle) {
-    if (cycle <= state->cycle)
-        return;
-    if (state->pipeline.table)
-        sched_pipeline_wait(&state->pipeline, cycle - state->cycle);
-    state->cycle = cycle;
-    state->issued = 0;
+static uint32_t larger(uint32_t left, uint32_t right) {
+    return left > right ? left : right;
 }
 
-static void wait_for(struct state *state, struct unit *unit) {
-    if (state->options[DAG_NO_CYCLES])
-        return;
-    advance_to(state, unit_height(state, unit));
+static void advance_to(struct state *state, uint32_t cycle) {
+    if (state->pipeline.table && cycle > state->cycle)
+        sched_pipeline_wait(&state->pipeline, cycle - state->cycle);
+    state->issued *= cycle <= state->cycle;
+    state->cycle = larger(state->cycle, cycle);
+}
+
+static void wait_for(struct state *state, const struct unit *unit, uint32_t height) {
+    advance_to(state, height);
     if (!state->pipeline.table || unit->traits & SCHED_CALL || unit->node == DAG_NONE)
         return;
     uint32_t stall = state->pipeline.busy_for[state->nodes[unit->node].pipe];
@@ -34,35 +34,50 @@ static void issue(struct state *state, const struct unit *unit) {
 
 static void end_cycle_if_full(struct state *state, const struct unit *unit) {
     uint8_t rate = state->options[DAG_ISSUE_RATE];
+    state->issued += unit->ending == DAG_INSTRUCTION;
     bool full = state->pipeline.table ? sched_pipeline_is_full(&state->pipeline)
-                                      : rate < 2 || (state->issued += unit_ends_with(
-                                                         state, unit, DAG_INSTRUCTION)) == rate;
-    if (full)
-        advance_to(state, state->cycle + 1);
+                                      : rate < 2 || state->issued == rate;
+    advance_to(state, state->cycle + full);
+}
+
+// Tells each predecessor the unit's height, so that few heights have to be measured.
+static void release_preds(struct state *state, const struct unit *unit, bool was_raised) {
+    uint32_t height = unit->distances[SUCCS].cycles;
+    bool is_copy = unit->ending == DAG_COPY_TO_REG;
+    bool passes_on = is_copy & (unit->data_counts[SUCCS] != 0);
+    uint32_t nearness = is_copy ? 1 : height;
+    EDGES_EACH(edge, unit->edges[PREDS]) {
+        struct unit *pred = edge->unit;
+        bool is_data = edge->kind == SCHED_DATA;
+        if (pred->distances[SUCCS].known && was_raised)
+            sched_forget_distance(state, pred, SUCCS);
+        pred->least_height = larger(pred->least_height, height + edge->latency);
+        pred->nearest_user = larger(pred->nearest_user, is_data * nearness);
+        pred->unsettled |= passes_on;
+        pred->in_vreg_cycle &= !(unit->in_vreg_cycle & is_data);
+        if (--pred->succs_left)
+            continue;
+        if (!pred->unsettled)
+            pred->distances[SUCCS] = (struct distance){pred->least_height, true};
+        pred->ready = true;
+        sched_enqueue(state, pred);
+    }
 }
 
 static void place(struct state *state, struct unit *unit) {
-    wait_for(state, unit);
-    if (unit_height(state, unit) < state->cycle) {
-        sched_forget_distance(state, unit, SUCCS);
-        unit->distances[SUCCS] = (struct distance){state->cycle, true};
-    }
+    uint32_t height = unit_height(state, unit);
+    if (!state->options[DAG_NO_CYCLES])
+        wait_for(state, unit, height);
+    unit->distances[SUCCS].cycles = larger(height, state->cycle);
     if (state->pipeline.table)
         issue(state, unit);
     LIST_PUSH(state->arena, &state->sequence, unit);
     if (state->pressure)
         sched_apply_pressure(state, unit);
-
-    EDGES_EACH(edge, unit->edges[PREDS]) {
-        struct unit *pred = edge->unit;
-        pred->in_vreg_cycle &= !(unit->in_vreg_cycle & (edge->kind == SCHED_DATA));
-        if (!--pred->succs_left) {
-            pred->ready = true;
-            sched_enqueue(state, pred);
-        }
-    }
     unit->scheduled = true;
-    sched_update_live(state, unit);
+    release_preds(state, unit, height < state->cycle);
+    if (unit->duties & (CARRIES_REGISTER | MARKS_CALL))
+        sched_update_live(state, unit);
     end_cycle_if_full(state, unit);
 }
 
@@ -78,11 +93,13 @@ static void take_back(struct state *state, struct unit *unit) {
     EDGES_EACH(edge, unit->edges[PREDS]) {
         sched_withdraw(state, edge->unit);
         edge->unit->succs_left++;
+        edge->unit->unsettled = true;
         if (edge->reg)
             sched_revert_live_use(state, unit, edge->reg);
     }
     sched_revert_live_defs(state, unit);
     sched_forget_distance(state, unit, SUCCS);
+    unit->distances[PREDS].known = false;
     unit->scheduled = false;
     unit->ready = true;
     sched_enqueue(state, unit);
@@ -132,15 +149,10 @@ static void place_all(struct state *state) {
     }
 }
 
-static void write_order(struct state *state, struct sched_order *order) {
-    uint32_t count = 0;
-    LIST_EACH(unit, &state->sequence) {
-        count += (*unit)->node == DAG_NONE;
-        NODES_EACH(index, state, *unit)
-            count++;
-    }
-    order->steps.items = ARENA_ARRAY(state->arena, struct sched_step, count);
-    order->steps.count = order->steps.capacity = count;
+static void write_order(struct state *state, uint32_t given_units, struct sched_order *order) {
+    // A unit that scheduling made is one step.
+    uint32_t room = state->dag->node_count + state->units.count - given_units, count = room;
+    order->steps.items = ARENA_ARRAY(state->arena, struct sched_step, room);
     LIST_EACH(placed, &state->sequence) {
         const struct unit *unit = *placed;
         if (unit->node == DAG_NONE)
@@ -150,6 +162,8 @@ static void write_order(struct state *state, struct sched_order *order) {
             order->steps.items[--count] =
                 (struct sched_step){state->nodes[index].opcode, unit->number, index, 0, unit->kind};
     }
+    order->steps.items += count;
+    order->steps.count = order->steps.capacity = room - count;
     order->node_count = state->node_count;
     order->unit_count = state->units.count;
 }
@@ -179,7 +193,7 @@ static void attempt(struct arena *arena, const struct sched_graph *graph, struct
     if (dag_scheduler_weighs_latency(graph->scheduler))
         sched_track_pressure(&state);
     place_all(&state);
-    write_order(&state, &result->order);
+    write_order(&state, graph->unit_count, &result->order);
     result->nodes = state.nodes;
 }
 

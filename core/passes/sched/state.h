@@ -37,14 +37,20 @@ struct distance {
     bool known; // if so, it is known for every unit further along too
 };
 
+// The parts of liveness that concern a unit. Most units have none.
+enum duty { CARRIES_REGISTER = 1, WRITES_REGISTER = 2, MARKS_CALL = 4 };
+
 struct unit {
     edge_list edges[2];
     struct distance distances[2]; // depth, and height; scheduling raises a height to its cycle
 
     // How it ranks while it is queued. Lower keys go first.
-    uint64_t lead_key, register_key, locality_key;
+    uint64_t major_key, minor_key;
     uint32_t ticket; // when it joined the queue, or 0
     int32_t pressure_change, live_uses;
+
+    // What its placed users say of its height and its nearest user, unless `unsettled` is set.
+    uint32_t least_height, nearest_user;
 
     uint32_t number, node, sethi_ullman;
     uint32_t data_counts[2], succs_left;
@@ -55,7 +61,9 @@ struct unit {
     uint16_t def_count, defs_left, latency;
     uint16_t copied_reg;
     uint8_t kind, traits;
-    bool ready, blocked, scheduled, in_vreg_cycle;
+    uint8_t duties;
+    uint8_t ending; // the kind of its last node, or DAG_KINDS for a copy
+    bool ready, blocked, scheduled, in_vreg_cycle, unsettled;
     struct unit *call_end; // of the outermost call sequence that it starts
 };
 
@@ -114,11 +122,6 @@ static inline bool dies_like_llvm(struct state *state, enum sched_defect defect)
     return state->result->stuck = true;
 }
 
-static inline bool unit_ends_with(const struct state *state, const struct unit *unit,
-                                  enum dag_kind kind) {
-    return unit->node != DAG_NONE && state->nodes[unit->node].kind == kind;
-}
-
 static inline struct unit *unit_of_node(const struct state *state, uint32_t node) {
     uint32_t number = node == DAG_NONE ? DAG_NONE : state->members[node].unit;
     return number == DAG_NONE ? NULL : state->units.items[number];
@@ -159,8 +162,9 @@ static inline struct edge edge_towards(struct edge edge, struct unit *unit) {
 }
 
 // topology.c: a topological order that survives new edges, and the searches that it prunes.
-// Gives every unit a level and a Sethi-Ullman number.
+// Gives every unit a level, a depth and a Sethi-Ullman number.
 void sched_number_units(struct state *state);
+void sched_count_registers(struct unit *unit);
 void sched_keep_levels(struct state *state, struct unit *pred, struct unit *succ);
 bool sched_reaches(struct state *state, struct unit *from, const struct unit *to);
 
@@ -169,10 +173,8 @@ bool sched_add_guiding_edges(struct state *state);
 void sched_mark_vreg_cycles(struct state *state);
 
 // queue.c: the units that are ready, and which goes next.
-void sched_count_registers(struct unit *unit);
 void sched_enqueue(struct state *state, struct unit *unit);
 void sched_dequeue(struct state *state, struct unit *unit);
-void sched_rank_queue_again(struct state *state);
 struct unit *sched_take_best(struct state *state);
 
 // pressure.c: an estimate of the live registers of each class.

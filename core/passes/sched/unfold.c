@@ -36,6 +36,7 @@ static uint32_t find_or_add_half(struct state *state, uint32_t folded,
         .types = half->types,
         .order = whole->order,
         .partner = DAG_NONE,
+        .writes_physical = half->opcode->implicit_def_count,
         .operand_count = half->operand_count,
         .result_count = half->result_count,
     };
