@@ -1,15 +1,26 @@
+// The shape of a reduced case is what the pass did to it: the opcodes that it removed (-) and
+// added (+), or else those whose operands it changed (~), or else those that it moved (>). The rest
+// of the case only feeds the fault and shows it, in whatever way the original happened to.
 #include "fuzz/findings/signature.h"
 
 #include "core/mir/instr.h"
+#include "core/support/rng.h"
 #include "fuzz/subjects/mir_format.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// How often an opcode occurs in the two functions.
+// More than this means that the reduction was cut short, and the shape would be an accident.
+enum { SHAPE_LIMIT = 12 };
+
+// Sums over the instructions of one opcode in one function.
+struct digest {
+    uint64_t count, operands, places;
+};
+
 struct tally {
     const char *opcode;
-    uint32_t counts[2];
+    struct digest before, after;
 };
 
 struct tallies {
@@ -17,26 +28,57 @@ struct tallies {
     struct names by_opcode;
 };
 
-// These carry values and control to the fault, in whatever way the case happened to.
 static bool is_plumbing(const struct mir_instr *instr) {
     return mir_is(instr, MIR_COPY) || mir_is(instr, MIR_IMPLICIT_DEF) ||
            mir_has(instr, MIR_OP_DEBUG | MIR_OP_BARRIER);
 }
 
-static void count_opcodes(struct arena *arena, struct tallies *tallies,
-                          const struct mir_function *function, int side) {
+// One rule of a pass usually covers both wave sizes and both encodings.
+static const char *name_family(struct arena *arena, const char *opcode) {
+    char *name = arena_strdup(arena, opcode);
+    for (char *c = name; (c = strchr(c, '_')); c++)
+        if (c[1] && strchr("Be", c[1]) && (!strncmp(c + 2, "32", 2) || !strncmp(c + 2, "64", 2)))
+            memmove(c + 2, c + 4, strlen(c + 4) + 1);
+    return name;
+}
+
+static struct tally *find_tally(struct arena *arena, struct tallies *tallies, const char *opcode) {
+    uint32_t index = names_find(&tallies->by_opcode, opcode, strlen(opcode));
+    if (index == NAME_ABSENT) {
+        index = tallies->all.count;
+        names_set(&tallies->by_opcode, arena, opcode, strlen(opcode), index);
+        LIST_PUSH(arena, &tallies->all, (struct tally){opcode});
+    }
+    return &tallies->all.items[index];
+}
+
+// A value goes by the opcode that defines it, because its number is an accident.
+static uint64_t hash_operands(const struct mir_instr *instr) {
+    uint64_t hash = 0;
+    MIR_EACH_OPERAND (operand, instr) {
+        uint64_t word = operand->kind == MIR_IMMEDIATE ? (uint64_t)operand->imm : operand->reg;
+        if (mir_is_virtual(operand->reg)) {
+            const struct mir_instr *def = mir_unique_def(instr->block->function, operand->reg);
+            word = def ? def->opcode->id : 0;
+        }
+        hash = rng_mix(hash + word + ((uint64_t)operand->subreg << 32) + operand->kind);
+    }
+    return hash;
+}
+
+static void add_function(struct arena *arena, struct tallies *tallies,
+                         const struct mir_function *function, bool is_after) {
+    uint64_t place = 0;
     MIR_EACH_BLOCK (block, function) {
+        place = (place | UINT32_MAX) + 1;
         MIR_EACH_INSTR (instr, block) {
-            const char *name = instr->opcode->name;
             if (is_plumbing(instr))
                 continue;
-            uint32_t index = names_find(&tallies->by_opcode, name, strlen(name));
-            if (index == NAME_ABSENT) {
-                index = tallies->all.count;
-                names_set(&tallies->by_opcode, arena, name, strlen(name), index);
-                LIST_PUSH(arena, &tallies->all, (struct tally){name});
-            }
-            tallies->all.items[index].counts[side]++;
+            struct tally *tally = find_tally(arena, tallies, name_family(arena, instr->opcode->name));
+            struct digest *digest = is_after ? &tally->after : &tally->before;
+            digest->count++;
+            digest->operands += hash_operands(instr);
+            digest->places += rng_mix(place++);
         }
     }
 }
@@ -45,26 +87,41 @@ static int compare_tallies(const void *a, const void *b) {
     return strcmp(((const struct tally *)a)->opcode, ((const struct tally *)b)->opcode);
 }
 
-static void append_shape(struct text *out, struct arena *arena, const struct outcome *outcome) {
+static bool has_mark(const struct tally *tally, char mark) {
+    const struct digest *before = &tally->before, *after = &tally->after;
+    return mark == '-'   ? before->count > after->count
+           : mark == '+' ? before->count < after->count
+           : mark == '~' ? before->operands != after->operands
+                         : before->places != after->places;
+}
+
+// NULL if there is none to speak of.
+static const char *find_shape(struct arena *arena, const struct outcome *outcome) {
     struct tallies tallies = {0};
-    count_opcodes(arena, &tallies, outcome->expected, 0);
-    count_opcodes(arena, &tallies, outcome->actual, 1);
+    add_function(arena, &tallies, outcome->expected, false);
+    add_function(arena, &tallies, outcome->actual, true);
     if (tallies.all.count)
         qsort(tallies.all.items, tallies.all.count, sizeof(struct tally), compare_tallies);
-    for (int side = 0; side < 2; side++)
+    struct text shape = {0};
+    uint32_t count = 0;
+    for (const char *mark = "-+~>"; *mark && (!count || *mark == '+'); mark++)
         LIST_EACH (tally, &tallies.all)
-            if (tally->counts[side] > tally->counts[!side])
-                text_printf(out, " %c%s", "-+"[side], tally->opcode);
+            if (has_mark(tally, *mark))
+                text_printf(&shape, "%s%c%s", count++ ? " " : "", *mark, tally->opcode);
+    const char *kept = text_keep(arena, &shape);
+    return count && count <= SHAPE_LIMIT ? kept : NULL;
 }
 
 const char *signature_of_reduced(struct arena *arena, const struct subject *subject,
                                  const struct outcome *outcome) {
-    if (outcome->defect || !outcome->expected || subject->format != &mir_format)
-        return outcome_signature(arena, subject, outcome);
-    struct text shape = {0};
-    append_shape(&shape, arena, outcome);
+    bool has_results = !outcome->defect && outcome->expected && subject->format == &mir_format;
+    const char *shape = has_results ? find_shape(arena, outcome) : NULL;
     struct outcome shaped = *outcome;
-    shaped.symptom = text_keep(arena, &shape);
-    shaped.symptom += *shaped.symptom == ' ';
+    // Of the symptom, only "after PASS: " stays. One wrong value can show in many ways.
+    if (shape) {
+        bool names_pass = strncmp(outcome->symptom, "after ", strlen("after ")) == 0;
+        int length = names_pass ? (int)strcspn(outcome->symptom, ":") + 2 : 0;
+        shaped.symptom = arena_printf(arena, "%.*s%s", length, outcome->symptom, shape);
+    }
     return outcome_signature(arena, subject, &shaped);
 }

@@ -15,8 +15,7 @@ bool same_cause(const struct outcome *a, const struct outcome *b) {
     if (a->verdict != b->verdict || a->blame != b->blame || a->excused != b->excused ||
         !same_text(a->defect, b->defect))
         return false;
-    // One wrong value can reach a store, a branch or a return, so its symptom says little.
-    return a->defect || a->verdict == VERDICT_MISCOMPILE || same_text(a->symptom, b->symptom);
+    return a->defect || same_text(a->symptom, b->symptom);
 }
 
 // A pass takes microseconds an instruction.
