@@ -73,8 +73,9 @@ static struct text run_on_qemu(struct trial *trial, const struct text *records) 
                           arena_printf(arena, "-DMEMORY_WORDS=%u", trial->memory_words),
                           "tests/unit/Inputs/hexagon_driver.c", "-o", driver),
                 NULL);
-    run_quietly(ARGUMENTS("ld.lld-22", "--image-base=0", arena_printf(arena, "--section-start=.record=%x", RECORD_ADDRESS),
-                          driver, object, "-o", program),
+    run_quietly(ARGUMENTS("ld.lld-22", "--image-base=0",
+                          arena_printf(arena, "--section-start=.record=%x", RECORD_ADDRESS), driver,
+                          object, "-o", program),
                 NULL);
     struct text results = run_tool(ARGUMENTS("qemu-hexagon", program), records);
     assert_false(unlink(object) || unlink(driver) || unlink(program) || rmdir(folder));
@@ -94,7 +95,7 @@ static uint32_t load_word(const struct machine *machine, uint32_t lane, uint32_t
 // Points $r0 at the record, and appends a record for each lane.
 static void prepare(struct machine *machine, const struct trial *trial, uint32_t function,
                     struct text *records) {
-    EACH_LANE (lane, ALL_LANES) {
+    EACH_LANE(lane, ALL_LANES) {
         for (uint32_t i = 0, undefined; i < trial->memory_words; i++)
             text_append(records, (char *)&(uint32_t){load_word(machine, lane, i, &undefined)}, 4);
         uint32_t words[RECORD_REGISTERS] = {function};
@@ -119,7 +120,8 @@ static bool lane_agrees(const struct machine *machine, uint32_t lane, const uint
     LIST_EACH (event, &machine->events)
         if (event->kind == EVENT_RESULT &&
             (event->lanes & ~undefined_lanes(event->value.undefined)) >> lane & 1)
-            agrees &= event->value.lanes[lane] == record[memory_words + register_number(event->reg)];
+            agrees &=
+                event->value.lanes[lane] == record[memory_words + register_number(event->reg)];
     return agrees;
 }
 
@@ -128,10 +130,11 @@ static const char *find_disagreements(struct trial *trial) {
     struct text records = {0}, names = {0};
     LIST(const struct machine *) machines = {0};
     for (uint32_t function = 0; function < trial->models.count; function++) {
-        struct program *program = hexagon_decode(&trial->arena, trial->models.items[function], NULL, false);
+        struct program *program =
+            hexagon_decode(&trial->arena, trial->models.items[function], NULL, false);
         for (uint32_t run = 0; run < trial->runs; run++) {
-            struct machine *machine =
-                hexagon_machine_new(&trial->arena, program, (function * trial->runs + run) * LANES, false);
+            struct machine *machine = hexagon_machine_new(
+                &trial->arena, program, (function * trial->runs + run) * LANES, false);
             prepare(machine, trial, function, &records);
             machine->strict = true;
             machine->step_limit = UINT16_MAX;
@@ -164,13 +167,8 @@ static void expect_agreement(struct trial *trial) {
 }
 
 static int64_t pick_test_immediate(const struct hexagon_operand *type, struct rng *rng) {
-    uint64_t top = rng_next(rng);
-    if (rng_percent(rng, 60))
-        top = (uint64_t)(int64_t)(int32_t)input_value(&(struct input){top, STYLE_EDGES}, 0)
-              << (64 - type->bits);
-    int64_t value = type->is_signed ? (int64_t)top >> (64 - type->bits)
-                                    : (int64_t)(top >> (64 - type->bits));
-    return value * (1 << type->scale);
+    struct input input = {rng_next(rng), STYLE_EDGES};
+    return hexagon_immediate(type, rng_percent(rng, 40) ? input.key : input_value(&input, 0));
 }
 
 // Appends the operand to `line`, and to `body` whatever loads its register from memory.
@@ -181,7 +179,8 @@ static void write_input(struct text *body, struct text *line, const struct hexag
     if (type->kind == HEXAGON_IMMEDIATE) {
         int64_t value = pick_test_immediate(type, rng);
         if (type->role == HEXAGON_BASE || type->role == HEXAGON_OFFSET)
-            value = (value & 15 & -row->access_size) + (type->role == HEXAGON_BASE) * RECORD_ADDRESS;
+            value =
+                (value & 15 & -row->access_size) + (type->role == HEXAGON_BASE) * RECORD_ADDRESS;
         text_printf(line, "%" PRId64, value);
         return;
     }
@@ -212,14 +211,17 @@ static struct mir_function *wrap_opcode(struct arena *arena, const struct hexago
         write_input(&body, &line, row, i, rng);
     }
     for (uint32_t i = 0; i < row->opcode->implicit_def_count; i++)
-        text_printf(&line, ", implicit-def $%s", mir_register(hexagon(), row->opcode->implicit_defs[i])->name);
+        text_printf(&line, ", implicit-def $%s",
+                    mir_register(hexagon(), row->opcode->implicit_defs[i])->name);
     for (uint32_t i = 0; i < row->opcode->implicit_use_count; i++)
-        text_printf(&line, ", implicit $%s", mir_register(hexagon(), row->opcode->implicit_uses[i])->name);
+        text_printf(&line, ", implicit $%s",
+                    mir_register(hexagon(), row->opcode->implicit_uses[i])->name);
     text_printf(&body, "%s\n", text_keep(arena, &line));
     for (uint32_t i = 0; i < defs; i++) {
         bool is_pair = row->operands[i].kind == HEXAGON_PAIR;
         text_printf(&body, "%%%u:%s = COPY %%%u\n", 5 + i, classes[is_pair], 1 + i);
-        text_printf(&body, "S2_storer%c_io %%0, %u, %%%u\n", "id"[is_pair], RESULT_OFFSET + 8 * i, 5 + i);
+        text_printf(&body, "S2_storer%c_io %%0, %u, %%%u\n", "id"[is_pair], RESULT_OFFSET + 8 * i,
+                    5 + i);
     }
     text_puts(&body, "PS_jmpret $r31, implicit-def $pc");
     return test_parse_body(arena, hexagon(), text_keep(arena, &body));
@@ -245,7 +247,8 @@ static void every_opcode_agrees(void **state) {
     for (const struct hexagon_opcode *row = table->rows; row < table->rows + table->count; row++) {
         assert_int_equal(row->operand_count, row->opcode->slot_count);
         if (!strcmp(row->opcode->name, "PS_fi")) {
-            LIST_PUSH(&trial.arena, &trial.models, test_parse(&trial.arena, hexagon(), frame_index_test));
+            LIST_PUSH(&trial.arena, &trial.models,
+                      test_parse(&trial.arena, hexagon(), frame_index_test));
             continue;
         }
         uint32_t variants = 1;
@@ -257,6 +260,17 @@ static void every_opcode_agrees(void **state) {
             LIST_PUSH(&trial.arena, &trial.models, function);
         }
     }
+    expect_agreement(&trial);
+}
+
+// What the generator does not make.
+static void jump_tables_and_hardware_loops_agree(void **state) {
+    (void)state;
+    struct trial trial = {.memory_words = 2, .runs = 8};
+    struct source source;
+    struct error error;
+    assert_true(file_read(&trial.arena, "tests/lit/hexagon/Inputs/control.mir", &source, &error));
+    LIST_PUSH(&trial.arena, &trial.models, test_parse(&trial.arena, hexagon(), source.chars));
     expect_agreement(&trial);
 }
 
@@ -283,8 +297,9 @@ static void generated_functions_agree(void **state) {
     for (uint32_t i = 0; i < 400; i++) {
         uint8_t bytes[1024];
         struct genome genome = genome_open(bytes, genome_random(&rng, 40, bytes, sizeof bytes));
-        struct mir_function *function = (i % 2 ? hexagon_generate_wide : hexagon_generate_predicates)(
-            NULL, &trial.arena, hexagon(), arena_printf(&trial.arena, "f%u", i), &genome);
+        struct mir_function *function =
+            (i % 2 ? hexagon_generate_wide : hexagon_generate_predicates)(
+                NULL, &trial.arena, hexagon(), arena_printf(&trial.arena, "f%u", i), &genome);
         if (can_run_natively(function))
             LIST_PUSH(&trial.arena, &trial.models, function);
     }
@@ -304,7 +319,8 @@ static void known_miscompiles_are_real(void **state) {
     LIST_EACH (entry, &known.entries.findings) {
         struct source source;
         if (entry->verdict != VERDICT_MISCOMPILE ||
-            !file_read(arena, arena_printf(arena, "corpus/known/%s/reduced.mir", entry->id), &source, &error))
+            !file_read(arena, arena_printf(arena, "corpus/known/%s/reduced.mir", entry->id),
+                       &source, &error))
             continue;
         struct run_line line = run_line_read(arena, &source);
         if (strcmp(line.target.triple, "hexagon") != 0)
@@ -315,9 +331,10 @@ static void known_miscompiles_are_real(void **state) {
         LIST_PUSH(arena, &before.models, input);
         struct text text = {0};
         mir_print_module(&text, &input, 1);
-        struct text result = run_tool(ARGUMENTS("llc-22", "-x=mir", "-mtriple=hexagon", "-mcpu=" CPU,
-                                                arena_printf(arena, "-run-pass=%s", line.passes)),
-                                      &text);
+        struct text result =
+            run_tool(ARGUMENTS("llc-22", "-x=mir", "-mtriple=hexagon", "-mcpu=" CPU,
+                               arena_printf(arena, "-run-pass=%s", line.passes)),
+                     &text);
         text_printf(&after.text, "---%s", strstr(result.chars, "\nname:"));
         text_free(&text);
         text_free(&result);
@@ -333,6 +350,7 @@ static void known_miscompiles_are_real(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_opcode_agrees),
+        cmocka_unit_test(jump_tables_and_hardware_loops_agree),
         cmocka_unit_test(generated_functions_agree),
         cmocka_unit_test(known_miscompiles_are_real),
     };

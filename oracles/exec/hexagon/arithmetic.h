@@ -85,7 +85,8 @@ static inline uint64_t rotate(uint64_t value, uint64_t by, unsigned bits) {
 }
 
 static inline uint64_t insert(uint64_t into, uint64_t field, uint64_t width, int64_t offset) {
-    return offset < 0 ? 0 : (into & ~left(zx(~0ULL, width), offset)) | left(zx(field, width), offset);
+    return offset < 0 ? 0
+                      : (into & ~left(zx(~0ULL, width), offset)) | left(zx(field, width), offset);
 }
 
 static inline uint64_t leading_zeros(uint64_t value, unsigned bits) {
@@ -161,8 +162,7 @@ static inline uint64_t each(enum element_operation operation, unsigned bits, uin
     unsigned result_bits = operation >= EQ ? bits / 8 : bits;
     uint64_t result = 0;
     for (unsigned i = 0; i < 64 / bits; i++) {
-        uint64_t element =
-            apply(operation, zx(a >> i * bits, bits), zx(b >> i * bits, bits), bits);
+        uint64_t element = apply(operation, zx(a >> i * bits, bits), zx(b >> i * bits, bits), bits);
         result |= zx(element, result_bits) << i * result_bits;
     }
     return result;

@@ -9,6 +9,8 @@ static const struct {
     {CONTROL_JUMP_IF_TRUE, {"J2_jumpt", "J2_jumptpt", "J2_jumptnew", "J2_jumptnewpt"}},
     {CONTROL_JUMP_IF_FALSE, {"J2_jumpf", "J2_jumpfpt", "J2_jumpfnew", "J2_jumpfnewpt"}},
     {CONTROL_JUMP_TO_REGISTER, {"J2_jumpr"}},
+    {CONTROL_START_LOOP, {"J2_loop0i", "J2_loop0r", "J2_loop1i", "J2_loop1r"}},
+    {CONTROL_END_LOOP, {"ENDLOOP0", "ENDLOOP1"}},
 };
 
 static const struct {
@@ -26,8 +28,11 @@ static const struct {
     const char *name;
     enum hexagon_kind kind;
 } class_kinds[] = {
-    {"predregs", HEXAGON_PRED},  {"doubleregs", HEXAGON_PAIR}, {"generaldoublelow8regs", HEXAGON_PAIR},
-    {"ctrregs64", HEXAGON_PAIR}, {"hvxwr", HEXAGON_PAIR},
+    {"predregs", HEXAGON_PRED},
+    {"doubleregs", HEXAGON_PAIR},
+    {"generaldoublelow8regs", HEXAGON_PAIR},
+    {"ctrregs64", HEXAGON_PAIR},
+    {"hvxwr", HEXAGON_PAIR},
 };
 
 static const uint64_t garbage = 0xc3a5c85c97cb3165;
@@ -57,7 +62,8 @@ static const void *build_dialect(struct mir_target *target) {
             mir_opcode_map_set(&dialect->controls, target, *name, controls[i].control);
     dialect->class_kinds = ARENA_ARRAY(&target->arena, uint8_t, target->tables.counts[MIR_CLASSES]);
     for (size_t i = 0; i < COUNT_OF(class_kinds); i++)
-        dialect->class_kinds[mir_class_named(target, class_kinds[i].name)->id] = class_kinds[i].kind;
+        dialect->class_kinds[mir_class_named(target, class_kinds[i].name)->id] =
+            class_kinds[i].kind;
     describe_units(dialect, target);
     return dialect;
 }
@@ -66,7 +72,9 @@ struct decoder decoder_open(struct arena *arena, struct program *program, bool t
     const struct mir_function *function = program->function;
     struct mir_target *target = function->target;
     struct decoder decoder = {arena, program, target, mir_target_derive(target, build_dialect),
-                              ARENA_ARRAY(arena, uint32_t, target->tables.unit_count), trace};
+                              true,  trace};
+    LIST_EACH (vreg, &function->vregs)
+        decoder.has_classes &= vreg->reg_class ? vreg->reg_class->described : !vreg->references;
 
     program->steps.capacity = function->instr_limit + function->instr_limit / 2;
     program->steps.items = ARENA_ARRAY(arena, struct step, program->steps.capacity);
@@ -101,9 +109,7 @@ bool can_hold(const struct decoder *decoder, const struct mir_operand *operand) 
         uint32_t units = mir_register(decoder->target, operand->reg)->unit_count;
         return !operand->subreg && (units == 1 || units == 2);
     }
-    const struct mir_class *class = mir_vreg(decoder->program->function, operand->reg)->reg_class;
-    return class && class->described &&
-           (!operand->subreg || kind_of_virtual(decoder, operand->reg) == HEXAGON_PAIR);
+    return kind_of_virtual(decoder, operand->reg) == HEXAGON_PAIR;
 }
 
 enum hexagon_kind kind_of(const struct decoder *decoder, const struct mir_operand *operand) {
@@ -119,11 +125,11 @@ enum hexagon_kind kind_of(const struct decoder *decoder, const struct mir_operan
 struct physical physical_part(struct decoder *decoder, mir_reg reg, uint32_t word) {
     uint32_t unit = mir_register(decoder->target, reg)->units[word];
     struct physical physical = decoder->dialect->units[unit];
-    physical.slot = decoder->unit_slots[unit];
-    if (!physical.slot) {
-        physical.slot = decoder->unit_slots[unit] = constant_slot(decoder, 0);
-        LIST_PUSH(decoder->arena, &decoder->program->physicals, physical);
-    }
+    LIST_EACH (named, &decoder->program->physicals)
+        if (named->reg == physical.reg)
+            return *named;
+    physical.slot = constant_slot(decoder, 0);
+    LIST_PUSH(decoder->arena, &decoder->program->physicals, physical);
     return physical;
 }
 
@@ -135,11 +141,9 @@ static uint32_t read_half(struct decoder *decoder, uint32_t pair, uint32_t word)
     return emit_temporary(decoder, (struct step){STEP_HALF, .in = {pair}, .number = word});
 }
 
-uint32_t read_register(struct decoder *decoder, const struct mir_operand *operand) {
+uint32_t gather_register(struct decoder *decoder, const struct mir_operand *operand) {
     if (operand->flags & MIR_UNDEF)
         return SLOT_UNDEFINED + kind_of(decoder, operand);
-    if (is_plain(operand))
-        return virtual_slot(operand->reg);
     if (operand->subreg)
         return read_half(decoder, virtual_slot(operand->reg),
                          word_selected_by(decoder, operand->subreg));
@@ -159,11 +163,9 @@ static void write_half(struct decoder *decoder, const struct mir_operand *operan
     emit(decoder, pack);
 }
 
-void write_register(struct decoder *decoder, const struct mir_operand *operand, struct step step) {
-    if (is_plain(operand)) {
-        step.out = virtual_slot(operand->reg);
-        emit(decoder, step);
-    } else if (operand->subreg) {
+void scatter_register(struct decoder *decoder, const struct mir_operand *operand,
+                      struct step step) {
+    if (operand->subreg) {
         write_half(decoder, operand, emit_temporary(decoder, step));
     } else if (kind_of(decoder, operand) == HEXAGON_PAIR) {
         uint32_t pair = step.kind == STEP_MOVE ? step.in[0] : emit_temporary(decoder, step);

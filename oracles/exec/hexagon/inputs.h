@@ -25,9 +25,9 @@ static inline struct input input_numbered(uint64_t number, bool unaliased) {
 
 static inline uint32_t input_value(const struct input *input, uint64_t place) {
     static const uint32_t tiny[8] = {0, 0, 0, 1, 1, 2, 3, UINT32_MAX};
-    static const uint32_t edges[16] = {0,       4,          7,          0x20,       0x7f,   0x80,
-                                       0xff,    0x100,      0x7fff,     0x8000,     0xffff, 0x10000,
-                                       INT32_MAX, 0x80000000, 0xffff8000, 0xffffff80};
+    static const uint32_t edges[16] = {
+        0,      4,      7,      0x20,    0x7f,      0x80,       0xff,       0x100,
+        0x7fff, 0x8000, 0xffff, 0x10000, INT32_MAX, 0x80000000, 0xffff8000, 0xffffff80};
     uint64_t hash = rng_mix(input->key + place);
     uint32_t random = (uint32_t)hash, choice = (uint32_t)(hash >> 32);
     bool reserved = region_of(random) >= REGION_GLOBAL && region_of(random) <= REGION_CODE;

@@ -30,7 +30,7 @@ static const char *const endings[] = {
     [ENDING_NULL_STORE] = "it stores through a null pointer",
     [ENDING_UNREACHABLE] = "it reaches unreachable code",
     [ENDING_TOO_LONG] = "it does not end",
-    [ENDING_UNSUPPORTED] = "it jumps to an unknown address",
+    [ENDING_UNSUPPORTED] = "it has a jump or a register of an unknown kind",
 };
 
 static const struct {
@@ -49,9 +49,10 @@ static const char *describe_ending(struct arena *arena, const struct lane *lane)
     return arena_printf(arena, "%s cannot be executed", lane->unsupported->opcode->name);
 }
 
-static struct machine *run_input(struct arena *arena, struct program *program,
-                                 uint64_t first_input, uint32_t lanes) {
-    struct machine *machine = hexagon_machine_new(arena, program, first_input, program->describes_stores);
+static struct machine *run_input(struct arena *arena, struct program *program, uint64_t first_input,
+                                 uint32_t lanes) {
+    struct machine *machine =
+        hexagon_machine_new(arena, program, first_input, program->describes_stores);
     machine->strict = true;
     machine->step_limit = BASE_STEP_LIMIT + (uint64_t)REPEATS_ALLOWED * program->steps.count;
     hexagon_machine_run(machine, lanes);
@@ -60,8 +61,8 @@ static struct machine *run_input(struct arena *arena, struct program *program,
 
 static uint32_t finished_lanes(const struct machine *machine) {
     uint32_t lanes = 0;
-    EACH_LANE (lane, ALL_LANES)
-        lanes |= (uint32_t)(machine->lanes[lane].ending == ENDING_FINISHED) << lane;
+    EACH_LANE(lane, ALL_LANES)
+    lanes |= (uint32_t)(machine->lanes[lane].ending == ENDING_FINISHED) << lane;
     return lanes;
 }
 
@@ -117,7 +118,8 @@ static bool is_register(const struct event *event) {
 static struct difference compare_events(const struct machine *expected,
                                         const struct machine *actual, uint32_t lane) {
     for (uint32_t i = 0, j = 0;;) {
-        const struct event *was = next_event(expected, lane, &i), *is = next_event(actual, lane, &j);
+        const struct event *was = next_event(expected, lane, &i),
+                           *is = next_event(actual, lane, &j);
         if (!was && !is)
             return (struct difference){0};
         bool alike = was && is && was->kind == is->kind && was->reg == is->reg;
@@ -148,7 +150,8 @@ static struct difference compare_memory(const struct memory *expected, const str
             struct cell was = memory_cell(expected, lane, cell_address(cell));
             struct cell is = memory_cell(actual, lane, cell_address(cell));
             if ((was.bytes ^ is.bytes) & ~byte_mask(was.undefined))
-                return (struct difference){"a stored value", .expected_cell = was, .actual_cell = is};
+                return (struct difference){"a stored value", .expected_cell = was,
+                                           .actual_cell = is};
         }
     return (struct difference){0};
 }
@@ -190,7 +193,8 @@ static struct difference compare_lane(struct arena *arena, const struct machine 
         (difference.reason && was->opaque_values != is->opaque_values)) {
         const char *name = name_opaque_change(arena, expected->program, actual->program);
         return (struct difference){
-            arena_printf(arena, "the pass affected %s, which has no written semantics", name), true};
+            arena_printf(arena, "the pass affected %s, which has no written semantics", name),
+            true};
     }
     if (difference.reason &&
         expected->program->symbols.frame_digest != actual->program->symbols.frame_digest)
@@ -277,7 +281,7 @@ static enum exec_match compare(struct arena *arena, const struct behaviour *expe
             hexagon_machine_new(arena, program, i * LANES, expected->program->describes_stores);
         is->step_limit = RESULT_SLOWDOWN * was->step_limit;
         hexagon_machine_run(is, expected->runs[i].usable);
-        EACH_LANE (lane, expected->runs[i].usable) {
+        EACH_LANE(lane, expected->runs[i].usable) {
             struct difference difference = compare_lane(arena, was, is, lane);
             if (!difference.reason)
                 continue;

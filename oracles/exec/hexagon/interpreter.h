@@ -7,6 +7,7 @@
 // It assumes:
 // - Opcodes do what opcodes.def says. Predicates have eight bits, and conditions read the lowest.
 //   A COPY between kinds of register truncates or zero-extends. Status flags are not modelled.
+// - An immediate that a pass makes too large for its field loses its upper bits.
 // - IMPLICIT_DEF, an `undef` operand and a register that a call destroys are undefined, as is
 //   whatever is computed from them. The halves of a pair and the bytes of memory are tracked apart.
 //   Such values are not compared, and an input that branches on one, or uses one as an address, is
@@ -15,7 +16,7 @@
 //   objects are not compared. Where stores have memory operands, whose promises about aliasing an
 //   input might break, large values are all distinct and an input that stores near 0 is dropped.
 // - A callee sees its register arguments and memory, returns arbitrary values, and stores nothing.
-// - Any other opcode is a function of its operands that no pass knows anything about. A difference
+// - Any other opcode is some function of its operands, with small results. A difference
 //   counts only if both functions ran the same such instructions on the same values, and name the
 //   same stack objects. Otherwise the answer is EXEC_UNKNOWN, as it is for a bundle or a branch
 //   that has no semantics.

@@ -15,13 +15,14 @@ static struct slot *slot_at(const struct machine *machine, uint32_t index) {
 // Changes only the given lanes. It does not branch, since which they are cannot be predicted.
 static inline void assign(struct slot *slot, const struct slot *value, uint32_t lanes) {
     for (uint32_t lane = 0; lane < LANES; lane++)
-        slot->lanes[lane] ^= (slot->lanes[lane] ^ value->lanes[lane]) & -(uint64_t)(lanes >> lane & 1);
+        slot->lanes[lane] ^=
+            (slot->lanes[lane] ^ value->lanes[lane]) & -(uint64_t)(lanes >> lane & 1);
     slot->undefined ^= (slot->undefined ^ value->undefined) & both_words(lanes);
 }
 
 static void stop(struct machine *machine, uint32_t lanes, enum ending ending) {
-    EACH_LANE (lane, lanes & machine->active)
-        machine->lanes[lane].ending = ending;
+    EACH_LANE(lane, lanes & machine->active)
+    machine->lanes[lane].ending = ending;
     machine->active &= ~lanes;
 }
 
@@ -31,15 +32,15 @@ static void require_defined(struct machine *machine, uint32_t undefined) {
 }
 
 uint32_t hexagon_machine_argument(const struct machine *machine, uint32_t lane,
-                          const struct physical *physical) {
+                                  const struct physical *physical) {
     if (physical->kind == PHYSICAL_STACK)
         return STACK_POINTER + (physical->reg << 12);
     uint32_t value = input_value(&machine->memory.inputs[lane], register_place(physical->reg, 0));
     return physical->kind == PHYSICAL_PREDICATE ? (uint8_t)value : value;
 }
 
-struct machine *hexagon_machine_new(struct arena *arena, struct program *program, uint64_t first_input,
-                            bool unaliased) {
+struct machine *hexagon_machine_new(struct arena *arena, struct program *program,
+                                    uint64_t first_input, bool unaliased) {
     struct machine *machine = ARENA_NEW(arena, struct machine);
     machine->program = program;
     machine->memory.arena = arena;
@@ -92,7 +93,8 @@ static uint32_t lanes_from(const struct machine *machine, uint32_t block) {
 }
 
 // The active lanes in which bit 0 of a slot is not `sense`.
-static uint32_t lanes_unlike(struct machine *machine, const struct slot *condition, uint32_t sense) {
+static uint32_t lanes_unlike(struct machine *machine, const struct slot *condition,
+                             uint32_t sense) {
     require_defined(machine, condition->undefined);
     uint32_t lanes = 0;
     for (uint32_t lane = 0; lane < LANES; lane++)
@@ -101,7 +103,8 @@ static uint32_t lanes_unlike(struct machine *machine, const struct slot *conditi
 }
 
 static struct slot find_addresses(struct machine *machine, const struct step *step) {
-    const struct slot *base = slot_at(machine, step->in[0]), *offset = slot_at(machine, step->in[1]);
+    const struct slot *base = slot_at(machine, step->in[0]),
+                      *offset = slot_at(machine, step->in[1]);
     uint64_t shift = slot_at(machine, step->in[2])->lanes[0];
     require_defined(machine, base->undefined | offset->undefined);
     struct slot addresses;
@@ -112,7 +115,7 @@ static struct slot find_addresses(struct machine *machine, const struct step *st
 
 static struct slot load(struct machine *machine, const struct step *step) {
     struct slot addresses = find_addresses(machine, step), result = {0};
-    EACH_LANE (lane, machine->active) {
+    EACH_LANE(lane, machine->active) {
         uint32_t undefined;
         uint64_t bytes = memory_load(&machine->memory, lane, (uint32_t)addresses.lanes[lane],
                                      step->size, &undefined);
@@ -125,7 +128,7 @@ static struct slot load(struct machine *machine, const struct step *step) {
 static void store(struct machine *machine, const struct step *step) {
     struct slot addresses = find_addresses(machine, step);
     const struct slot *value = slot_at(machine, step->in[3]);
-    EACH_LANE (lane, lanes_unlike(machine, slot_at(machine, step->out), 0)) {
+    EACH_LANE(lane, lanes_unlike(machine, slot_at(machine, step->out), 0)) {
         uint32_t address = (uint32_t)addresses.lanes[lane], undefined = 0;
         if (machine->memory.inputs[lane].unaliased && machine->strict &&
             address + NULL_PAGE < 2 * NULL_PAGE)
@@ -154,8 +157,8 @@ static void observe(struct machine *machine, const struct step *step) {
 }
 
 static void call(struct machine *machine, const struct mir_regmask *regmask) {
-    EACH_LANE (lane, machine->active)
-        machine->lanes[lane].calls++;
+    EACH_LANE(lane, machine->active)
+    machine->lanes[lane].calls++;
     if (!regmask || !regmask->preserved)
         return;
     LIST_EACH (physical, &machine->program->physicals) {
@@ -170,9 +173,9 @@ static void call(struct machine *machine, const struct mir_regmask *regmask) {
 
 static struct slot receive(const struct machine *machine, mir_reg reg) {
     struct slot result = {0};
-    EACH_LANE (lane, machine->active)
-        result.lanes[lane] = input_value(&machine->memory.inputs[lane],
-                                         register_place(reg, machine->lanes[lane].calls));
+    EACH_LANE(lane, machine->active)
+    result.lanes[lane] =
+        input_value(&machine->memory.inputs[lane], register_place(reg, machine->lanes[lane].calls));
     return result;
 }
 
@@ -181,7 +184,7 @@ static struct slot run_opaque(struct machine *machine, const struct step *step) 
     bool has_effects = mir_has(instr, MIR_OP_STORES | MIR_OP_SIDE_EFFECTS) ||
                        !mir_has(instr, MIR_OP_DESCRIBED) || mir_is(instr, MIR_INLINEASM);
     struct slot hash = *slot_at(machine, step->in[0]);
-    EACH_LANE (number, machine->active) {
+    EACH_LANE(number, machine->active) {
         struct lane *lane = &machine->lanes[number];
         lane->opaque_values += hash.lanes[number];
         if (has_effects)
@@ -193,7 +196,7 @@ static struct slot run_opaque(struct machine *machine, const struct step *step) 
 
 // The lanes wait at the start of a block, so that others on their way there can join them.
 static void leave(struct machine *machine, uint32_t lanes, uint32_t from, uint32_t to) {
-    EACH_LANE (lane, lanes) {
+    EACH_LANE(lane, lanes) {
         machine->lanes[lane].last_block = from;
         machine->lanes[lane].next_step = machine->program->block_starts[to];
     }
@@ -204,7 +207,7 @@ static void leave(struct machine *machine, uint32_t lanes, uint32_t from, uint32
 static void dispatch(struct machine *machine, const struct step *step) {
     const struct slot *address = slot_at(machine, step->in[0]);
     require_defined(machine, address->undefined);
-    EACH_LANE (lane, machine->active) {
+    EACH_LANE(lane, machine->active) {
         uint64_t block = address->lanes[lane] - block_address(0);
         if (block < machine->program->function->block_limit)
             leave(machine, 1 << lane, step->out, (uint32_t)block);
@@ -233,8 +236,8 @@ static void act(struct machine *machine, const struct step *step) {
         call(machine, step->regmask);
         break;
     case STEP_UNSUPPORTED:
-        EACH_LANE (lane, machine->active)
-            machine->lanes[lane].unsupported = step->instr;
+        EACH_LANE(lane, machine->active)
+        machine->lanes[lane].unsupported = step->instr;
         stop(machine, ALL_LANES, ENDING_UNSUPPORTED);
         break;
     default:
@@ -280,7 +283,7 @@ static inline void perform(struct machine *machine, struct slot *slots, const st
 // Wakes the lanes that are furthest behind, and returns the step that they wait at.
 static uint32_t wake(struct machine *machine) {
     uint32_t earliest = UINT32_MAX;
-    EACH_LANE (lane, machine->waiting) {
+    EACH_LANE(lane, machine->waiting) {
         uint32_t next = machine->lanes[lane].next_step;
         machine->active = next < earliest ? 0 : machine->active;
         earliest = next < earliest ? next : earliest;
@@ -298,7 +301,7 @@ void hexagon_machine_run(struct machine *machine, uint32_t lanes) {
         uint32_t woken = machine->active;
         while (machine->active)
             perform(machine, slots, step++);
-        EACH_LANE (number, woken & machine->waiting) {
+        EACH_LANE(number, woken & machine->waiting) {
             struct lane *lane = &machine->lanes[number];
             lane->steps += (uint64_t)(step - first);
             if (lane->steps > machine->step_limit) {

@@ -23,7 +23,8 @@ enum ending {
 
 struct lane {
     enum ending ending;
-    const struct mir_instr *unsupported; // with ENDING_UNSUPPORTED; NULL for an indirect jump
+    const struct mir_instr
+        *unsupported; // with ENDING_UNSUPPORTED, unless no one instruction is at fault
     uint64_t steps;
     uint32_t calls;
     // Digests of the opaque instructions that ran, with their inputs: all of them in any order, and
@@ -46,18 +47,20 @@ struct machine {
 
 // A machine whose lanes hold the inputs from `first_input` on. It has the program's slots to
 // itself until its run is over.
-struct machine *hexagon_machine_new(struct arena *arena, struct program *program, uint64_t first_input,
-                            bool unaliased);
+struct machine *hexagon_machine_new(struct arena *arena, struct program *program,
+                                    uint64_t first_input, bool unaliased);
 
 // What a physical register holds on entry.
 uint32_t hexagon_machine_argument(const struct machine *machine, uint32_t lane,
-                          const struct physical *physical);
+                                  const struct physical *physical);
 
 // Runs some lanes until each has its `ending`.
 void hexagon_machine_run(struct machine *machine, uint32_t lanes);
 
-#define EACH_LANE(lane, set) \
-    for (uint32_t lane##_left = (set), lane; lane##_left && ((lane) = __builtin_ctz(lane##_left), true); lane##_left &= lane##_left - 1)
+#define EACH_LANE(lane, set)                                         \
+    for (uint32_t lane##_left = (set), lane;                         \
+         lane##_left && ((lane) = __builtin_ctz(lane##_left), true); \
+         lane##_left &= lane##_left - 1)
 
 // The lanes in which either word of a slot is undefined.
 static inline uint32_t undefined_lanes(uint32_t undefined) {

@@ -7,9 +7,9 @@
 
 enum direction { NO_ACCESS, READS, WRITES, MODIFIES };
 
-#define OPERATION(name, bits, value)                                                   \
-    static HEXAGON_OPERATION(name) {                                          \
-        return zx(value, bits);                                                        \
+#define OPERATION(name, bits, value) \
+    static HEXAGON_OPERATION(name) { \
+        return zx(value, bits);      \
     }
 #define RESULT_BITS(operands) ((operands)[0] == 'p' ? 8 : (operands)[0] == 'r' ? 32 : 64)
 

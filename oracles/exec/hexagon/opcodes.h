@@ -31,13 +31,13 @@ enum { HEXAGON_OPERAND_LIMIT = 6, HEXAGON_INPUT_LIMIT = 4 };
 
 // What an operand of a memory access is for.
 enum hexagon_role {
-    HEXAGON_VALUE = 'v',     // what is loaded or stored
-    HEXAGON_BASE = 'b',      // the address is base + (offset << shift)
+    HEXAGON_VALUE = 'v', // what is loaded or stored
+    HEXAGON_BASE = 'b',  // the address is base + (offset << shift)
     HEXAGON_OFFSET = 'o',
     HEXAGON_SHIFT_BY = 's',
-    HEXAGON_NEW_BASE = 'n',  // gets base + increment afterwards
+    HEXAGON_NEW_BASE = 'n', // gets base + increment afterwards
     HEXAGON_INCREMENT = 'i',
-    HEXAGON_IF_TRUE = 't',   // a predicate that guards the access
+    HEXAGON_IF_TRUE = 't', // a predicate that guards the access
     HEXAGON_IF_FALSE = 'f',
 };
 
@@ -49,7 +49,7 @@ struct hexagon_operand {
 };
 
 // Inputs and the result are zero-extended. It is defined for every value of its registers.
-#define HEXAGON_OPERATION(name) \
+#define HEXAGON_OPERATION(name)                                                           \
     uint64_t name(uint64_t a __attribute__((unused)), uint64_t b __attribute__((unused)), \
                   uint64_t c __attribute__((unused)), uint64_t d __attribute__((unused)))
 typedef HEXAGON_OPERATION(hexagon_operation);
@@ -60,7 +60,7 @@ struct hexagon_opcode {
     // From the inputs to the result. For a load, from the bytes read; for a store, from the value
     // and the bytes that it replaces.
     hexagon_operation *operation;
-    uint8_t access_size; // in bytes; 0 unless it loads or stores
+    uint8_t access_size;   // in bytes; 0 unless it loads or stores
     bool stores, modifies; // `modifies`: a store whose operation needs the old bytes
     uint8_t operand_count;
     struct hexagon_operand operands[HEXAGON_OPERAND_LIMIT];
@@ -82,10 +82,10 @@ static inline const struct hexagon_opcode *hexagon_find(const struct hexagon_tab
     return position ? &table->rows[position - 1] : NULL;
 }
 
-// Whether an instruction can encode the immediate.
-static inline bool hexagon_fits(const struct hexagon_operand *operand, int64_t value) {
-    if (operand->bits >= 32)
-        return operand->bits == 64 || (value >= INT32_MIN && value <= UINT32_MAX);
-    uint64_t bias = operand->is_signed ? 1U << (operand->bits + operand->scale - 1) : 0;
-    return !(((uint64_t)value + bias) & ~(((1ULL << operand->bits) - 1) << operand->scale));
+// The immediate whose field holds the low bits of `field`.
+static inline int64_t hexagon_immediate(const struct hexagon_operand *type, uint64_t field) {
+    uint32_t spare = 64 - type->bits;
+    uint64_t top = field << spare;
+    return (int64_t)((type->is_signed ? (uint64_t)((int64_t)top >> spare) : top >> spare)
+                     << type->scale);
 }

@@ -19,16 +19,24 @@ static HEXAGON_OPERATION(advance) {
     return (uint32_t)(c & 1 ? a + b : a);
 }
 
+static HEXAGON_OPERATION(has_trips_left) {
+    return a > 1;
+}
+
+static HEXAGON_OPERATION(count_down) {
+    return a - (a > 1);
+}
+
 static HEXAGON_OPERATION(absorb) {
     return rng_mix(a + rng_mix(b));
 }
 
-// A result of kind `b` from a hash. An opaque predicate is all ones or all zeros, as a pass may
-// know a scalar compare's to be.
+// A result of kind `b` from a hash. A pass may know that it is an extended byte, or a scalar
+// compare's predicate, so it is always both.
 static HEXAGON_OPERATION(invent) {
     if (b == HEXAGON_PRED)
         return a & 1 ? 0xff : 0;
-    return b == HEXAGON_WORD ? (uint32_t)a : a;
+    return a & INT8_MAX;
 }
 
 static struct step compute(hexagon_operation *operation, uint32_t a, uint32_t b) {
@@ -49,9 +57,21 @@ static bool resolve_symbol(struct decoder *decoder, const struct mir_operand *op
                            uint32_t *address) {
     const struct mir_function *function = decoder->program->function;
     return operand->kind == MIR_OPAQUE &&
-           (!operand->target_flags || !strcmp(function->target_flags.items[operand->target_flags - 1],
-                                              "target-flags(hexagon-ext)")) &&
+           (!operand->target_flags ||
+            !strcmp(function->target_flags.items[operand->target_flags - 1],
+                    "target-flags(hexagon-ext)")) &&
            symbols_resolve(&decoder->program->symbols, decoder->arena, operand->text, address);
+}
+
+static bool read_immediate(struct decoder *decoder, int64_t value,
+                           const struct hexagon_operand *type, uint32_t *slot) {
+    uint64_t width = type->bits == 64 ? UINT64_MAX : UINT32_MAX;
+    uint64_t encoded = (uint64_t)hexagon_immediate(type, (uint64_t)value >> type->scale) & width;
+    *slot = constant_slot(decoder, encoded);
+    if (encoded == ((uint64_t)value & width))
+        return true;
+    decoder->program->has_wide_immediates = true;
+    return decoder->program->cuts_immediates;
 }
 
 // False if the operand is not what the table expects there.
@@ -59,12 +79,9 @@ static bool read_input(struct decoder *decoder, const struct mir_operand *operan
                        const struct hexagon_operand *type, uint32_t *slot) {
     uint32_t address;
     if (operand->reg && type->kind != HEXAGON_IMMEDIATE)
-        *slot = is_plain(operand) && !(operand->flags & MIR_UNDEF) ? virtual_slot(operand->reg)
-                                                                   : read_register(decoder, operand);
-    else if (operand->kind == MIR_IMMEDIATE && type->kind == HEXAGON_IMMEDIATE &&
-             hexagon_fits(type, operand->imm))
-        *slot = constant_slot(decoder, type->bits == 64 ? (uint64_t)operand->imm
-                                                        : (uint32_t)operand->imm);
+        *slot = read_register(decoder, operand);
+    else if (operand->kind == MIR_IMMEDIATE && type->kind == HEXAGON_IMMEDIATE)
+        return read_immediate(decoder, operand->imm, type, slot);
     else if ((type->bits == 32 || type->kind == HEXAGON_WORD) &&
              resolve_symbol(decoder, operand, &address))
         *slot = constant_slot(decoder, address);
@@ -108,7 +125,8 @@ static void decode_access(struct decoder *decoder, const struct mir_instr *instr
     if (row->stores) {
         step.kind = row->modifies ? STEP_MODIFY : STEP_STORE;
         emit(decoder, step);
-        decoder->program->describes_stores |= instr->annotations && instr->annotations->memory_count;
+        decoder->program->describes_stores |=
+            instr->annotations && instr->annotations->memory_count;
     } else {
         write_register(decoder, &instr->operands[0], step);
     }
@@ -205,7 +223,8 @@ static bool decode_generic(struct decoder *decoder, const struct mir_instr *inst
             decode_copy(decoder, &operands[0], &operands[1]);
         return operands[1].reg;
     case MIR_IMPLICIT_DEF:
-        write_register(decoder, &operands[0], move(SLOT_UNDEFINED + kind_of(decoder, &operands[0])));
+        write_register(decoder, &operands[0],
+                       move(SLOT_UNDEFINED + kind_of(decoder, &operands[0])));
         return true;
     case MIR_KILL:
         return !instr->operand_count || !mir_is_virtual(operands[0].reg);
@@ -284,30 +303,62 @@ static struct step jump(const struct mir_block *from, const struct mir_block *to
     return (struct step){STEP_BRANCH, .out = from->number, .in = {SLOT_ONE}, .number = to->number};
 }
 
-static bool decode_control(struct decoder *decoder, const struct mir_instr *instr) {
-    enum control control = mir_opcode_map_get(&decoder->dialect->controls, instr->opcode);
-    if (control == CONTROL_NONE)
-        return decode_exit(decoder, instr);
-    if (control == CONTROL_NOTHING)
-        return true;
-    const struct mir_operand *operands = instr->operands;
-    struct step step = {STEP_DISPATCH, .out = instr->block->number};
-    if (control != CONTROL_JUMP_TO_REGISTER) {
-        const struct mir_operand *target = &operands[control != CONTROL_JUMP];
-        if (target->kind != MIR_BLOCK)
-            return false;
-        step = jump(instr->block, target->block);
-        step.size = control == CONTROL_JUMP_IF_FALSE;
-    }
+// The count register is the first that a hardware loop's opcodes define, after a branch's PC.
+static uint32_t loop_counter(struct decoder *decoder, const struct mir_opcode *opcode) {
+    return physical_part(decoder, opcode->implicit_defs[(opcode->flags & MIR_OP_BRANCH) != 0], 0)
+        .slot;
+}
+
+static void decode_loop_end(struct decoder *decoder, const struct mir_instr *instr) {
+    uint32_t counter = loop_counter(decoder, instr->opcode);
+    struct step repeat = jump(instr->block, instr->operands[0].block);
+    repeat.in[0] = emit_temporary(decoder, compute(has_trips_left, counter, SLOT_ZERO));
+    emit(decoder,
+         (struct step){STEP_COMPUTE, .out = counter, .in = {counter}, .operation = count_down});
+    emit(decoder, repeat);
+}
+
+static bool decode_jump(struct decoder *decoder, const struct mir_instr *instr,
+                        enum control control) {
+    const struct mir_operand *target = &instr->operands[control != CONTROL_JUMP];
+    if (target->kind != MIR_BLOCK)
+        return false;
+    struct step step = jump(instr->block, target->block);
+    step.size = control == CONTROL_JUMP_IF_FALSE;
     if (control != CONTROL_JUMP)
-        step.in[0] = read_anything(decoder, &operands[0]);
+        step.in[0] = read_anything(decoder, &instr->operands[0]);
     emit(decoder, step);
     return true;
 }
 
+static bool decode_control(struct decoder *decoder, const struct mir_instr *instr) {
+    enum control control = mir_opcode_map_get(&decoder->dialect->controls, instr->opcode);
+    switch (control) {
+    case CONTROL_NONE:
+        return decode_exit(decoder, instr);
+    case CONTROL_NOTHING:
+        return true;
+    case CONTROL_JUMP_TO_REGISTER:
+        emit(decoder, (struct step){STEP_DISPATCH, .out = instr->block->number,
+                                    .in = {read_anything(decoder, &instr->operands[0])}});
+        return true;
+    case CONTROL_START_LOOP: {
+        struct step start = move(read_anything(decoder, &instr->operands[1]));
+        start.out = loop_counter(decoder, instr->opcode);
+        emit(decoder, start);
+        return true;
+    }
+    case CONTROL_END_LOOP:
+        decode_loop_end(decoder, instr);
+        return true;
+    default:
+        return decode_jump(decoder, instr, control);
+    }
+}
+
 static bool has_usable_registers(const struct decoder *decoder, const struct mir_instr *instr) {
     MIR_EACH_OPERAND (operand, instr)
-        if (operand->reg && !can_hold(decoder, operand))
+        if ((mir_is_physical(operand->reg) | (operand->subreg != 0)) && !can_hold(decoder, operand))
             return false;
     return true;
 }
@@ -315,14 +366,17 @@ static bool has_usable_registers(const struct decoder *decoder, const struct mir
 static void emit_trace(struct decoder *decoder, const struct mir_instr *instr) {
     const struct mir_operand *first = instr->operands;
     bool defines = instr->operand_count && mir_is_def(first) && !(first->flags & MIR_IMPLICIT);
-    struct mir_operand result = defines ? mir_reg_operand(first->reg, first->subreg, 0) : mir_use(0);
+    struct mir_operand result =
+        defines ? mir_reg_operand(first->reg, first->subreg, 0) : mir_use(0);
     observe(decoder, instr, EVENT_TRACE, read_anything(decoder, &result), result.reg);
 }
 
 static bool decode_instr(struct decoder *decoder, const struct mir_instr *instr) {
-    if (instr->flags & (MIR_BUNDLED_PRED | MIR_BUNDLED_SUCC) || !has_usable_registers(decoder, instr))
+    if (instr->flags & (MIR_BUNDLED_PRED | MIR_BUNDLED_SUCC) ||
+        !has_usable_registers(decoder, instr))
         return false;
-    bool transfers = mir_has(instr, MIR_OP_TERMINATOR | MIR_OP_BRANCH | MIR_OP_CALL | MIR_OP_RETURN);
+    bool transfers =
+        mir_has(instr, MIR_OP_TERMINATOR | MIR_OP_BRANCH | MIR_OP_CALL | MIR_OP_RETURN);
     if (decoder->trace && transfers)
         emit_trace(decoder, instr);
     const struct hexagon_opcode *row = hexagon_find(decoder->dialect->table, instr->opcode);
@@ -352,7 +406,8 @@ static const struct mir_instr *decode_phis(struct decoder *decoder, const struct
     const struct mir_instr *end = block->first;
     uint32_t count = 0;
     bool entangled = false;
-    for (; end && mir_is(end, MIR_PHI) && has_usable_registers(decoder, end); end = end->next, count++)
+    for (; end && mir_is(end, MIR_PHI) && has_usable_registers(decoder, end);
+         end = end->next, count++)
         entangled = entangled || reads_own_phi(block->function, end);
     uint32_t first_spare = decoder->program->slots.count;
     for (uint32_t i = 0; entangled && i < count; i++)
@@ -361,10 +416,11 @@ static const struct mir_instr *decode_phis(struct decoder *decoder, const struct
     uint32_t spare = first_spare;
     for (const struct mir_instr *phi = block->first; phi != end; phi = phi->next, spare++)
         for (uint32_t i = 1; i + 1 < phi->operand_count; i += 2)
-            emit(decoder, (struct step){STEP_MOVE_FROM,
-                                        .out = entangled ? spare : virtual_slot(phi->operands[0].reg),
-                                        .in = {read_register(decoder, &phi->operands[i])},
-                                        .number = phi->operands[i + 1].block->number});
+            emit(decoder,
+                 (struct step){STEP_MOVE_FROM,
+                               .out = entangled ? spare : virtual_slot(phi->operands[0].reg),
+                               .in = {read_register(decoder, &phi->operands[i])},
+                               .number = phi->operands[i + 1].block->number});
     spare = first_spare;
     for (const struct mir_instr *phi = block->first; phi != end; phi = phi->next, spare++) {
         if (entangled)
@@ -388,6 +444,10 @@ static struct step fall_through(const struct mir_block *block) {
 
 static void decode_block(struct decoder *decoder, const struct mir_block *block) {
     decoder->program->block_starts[block->number] = decoder->program->steps.count;
+    if (!decoder->has_classes) {
+        emit(decoder, (struct step){STEP_UNSUPPORTED});
+        return;
+    }
     for (const struct mir_instr *instr = decode_phis(decoder, block); instr; instr = instr->next)
         if (!mir_has(instr, MIR_OP_DEBUG) && !decode_instr(decoder, instr))
             emit(decoder, (struct step){STEP_UNSUPPORTED, .instr = instr});
@@ -399,6 +459,7 @@ struct program *hexagon_decode(struct arena *arena, const struct mir_function *f
     struct program *program = ARENA_NEW(arena, struct program);
     program->function = function;
     program->block_starts = ARENA_ARRAY(arena, uint32_t, function->block_limit);
+    program->cuts_immediates = original && !original->has_wide_immediates;
     if (original)
         program->symbols = (struct symbols){.inherited = &original->symbols,
                                             .global_count = original->symbols.global_count,

@@ -23,7 +23,14 @@ enum {
     FIXED_SLOTS = SLOT_UNDEFINED + HEXAGON_IMMEDIATE
 };
 
-enum event_kind { EVENT_CALL, EVENT_ARGUMENT, EVENT_MEMORY, EVENT_RETURN, EVENT_RESULT, EVENT_TRACE };
+enum event_kind {
+    EVENT_CALL,
+    EVENT_ARGUMENT,
+    EVENT_MEMORY,
+    EVENT_RETURN,
+    EVENT_RESULT,
+    EVENT_TRACE
+};
 
 // Below, a, b, c and d are the slots that `in` names.
 enum step_kind {
@@ -70,6 +77,9 @@ struct program {
     LIST(struct physical) physicals;
     uint32_t *block_starts; // by block number
     struct symbols symbols;
+    // Immediates that do not fit their fields lose their upper bits, as they do in the encoder.
+    // That is done only if the input had none; otherwise their instructions are opaque.
+    bool cuts_immediates, has_wide_immediates;
     bool describes_stores; // a store has a memory operand, which may promise what it cannot alias
 };
 
