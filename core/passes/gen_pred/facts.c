@@ -10,15 +10,12 @@ enum {
 static const struct {
     const char *name, *form;
 } forms[] = {
-    {"A2_and", "C2_and"},         {"A2_andp", "C2_and"},
-    {"A2_or", "C2_or"},           {"A2_orp", "C2_or"},
-    {"A2_xor", "C2_xor"},         {"A2_xorp", "C2_xor"},
-    {"A4_andn", "C2_andn"},       {"A4_andnp", "C2_andn"},
-    {"A4_orn", "C2_orn"},         {"A4_ornp", "C2_orn"},
-    {"M4_and_and", "C4_and_and"}, {"M4_and_andn", "C4_and_andn"},
-    {"M4_and_or", "C4_and_or"},   {"M4_or_and", "C4_or_and"},
-    {"M4_or_or", "C4_or_or"},     {"M4_or_andn", "C4_or_andn"},
-    {"C2_cmpeqi", "C2_not"},      {"C4_cmpneqi", "COPY"},
+    {"A2_and", "C2_and"},         {"A2_andp", "C2_and"},        {"A2_or", "C2_or"},
+    {"A2_orp", "C2_or"},          {"A2_xor", "C2_xor"},         {"A2_xorp", "C2_xor"},
+    {"A4_andn", "C2_andn"},       {"A4_andnp", "C2_andn"},      {"A4_orn", "C2_orn"},
+    {"A4_ornp", "C2_orn"},        {"M4_and_and", "C4_and_and"}, {"M4_and_andn", "C4_and_andn"},
+    {"M4_and_or", "C4_and_or"},   {"M4_or_and", "C4_or_and"},   {"M4_or_or", "C4_or_or"},
+    {"M4_or_andn", "C4_or_andn"}, {"C2_cmpeqi", "C2_not"},      {"C4_cmpneqi", "COPY"},
     {"C2_tfrrp", "COPY"},
 };
 
@@ -39,19 +36,17 @@ static const struct {
       "M4_and_and", "M4_and_andn", "M4_and_or", "M4_or_and", "M4_or_andn", "M4_or_or"}},
     {TRAIT_READS_BYTE, {"A2_sxtb"}},
     {COMPARE | TRAIT_ZERO_TEST, {"C2_cmpeqi", "C4_cmpneqi"}},
-    {COMPARE,
-     {"C2_cmpeq", "C2_cmpgt", "C2_cmpgtu", "C2_cmpeqp", "C2_cmpgtp", "C2_cmpgtup", "C2_cmpgti",
-      "C2_cmpgtui", "C2_cmpgei", "C2_cmpgeui", "C4_cmpneq", "C4_cmplte", "C4_cmpltei", "C4_cmplteu",
-      "C4_cmplteui", "A4_cmpheq", "A4_cmpheqi", "A4_cmphgt", "A4_cmphgti", "A4_cmphgtu",
-      "A4_cmphgtui"}},
+    {COMPARE, {"C2_cmpeq",   "C2_cmpgt",   "C2_cmpgtu",   "C2_cmpeqp",  "C2_cmpgtp",  "C2_cmpgtup",
+               "C2_cmpgti",  "C2_cmpgtui", "C2_cmpgei",   "C2_cmpgeui", "C4_cmpneq",  "C4_cmplte",
+               "C4_cmpltei", "C4_cmplteu", "C4_cmplteui", "A4_cmpheq",  "A4_cmpheqi", "A4_cmphgt",
+               "A4_cmphgti", "A4_cmphgtu", "A4_cmphgtui"}},
     {COMPARE | TRAIT_READS_BYTE,
      {"A4_cmpbeq", "A4_cmpbeqi", "A4_cmpbgt", "A4_cmpbgti", "A4_cmpbgtu", "A4_cmpbgtui"}},
-    {TRAIT_UNIFORM,
-     {"PS_true",      "PS_false",    "C2_all8",     "C2_any8",        "C2_bitsclr",
-      "C2_bitsclri",  "C2_bitsset",  "C4_nbitsclr", "C4_nbitsclri",   "C4_nbitsset",
-      "S2_tstbit_i",  "S2_tstbit_r", "S4_ntstbit_i", "S4_ntstbit_r",  "A4_vcmpbeq_any",
-      "F2_sfcmpeq",   "F2_sfcmpge",  "F2_sfcmpgt",  "F2_sfcmpuo",     "F2_sfclass",
-      "F2_dfcmpeq",   "F2_dfcmpge",  "F2_dfcmpgt",  "F2_dfcmpuo",     "F2_dfclass"}},
+    {TRAIT_UNIFORM, {"PS_true",     "PS_false",    "C2_all8",      "C2_any8",      "C2_bitsclr",
+                     "C2_bitsclri", "C2_bitsset",  "C4_nbitsclr",  "C4_nbitsclri", "C4_nbitsset",
+                     "S2_tstbit_i", "S2_tstbit_r", "S4_ntstbit_i", "S4_ntstbit_r", "A4_vcmpbeq_any",
+                     "F2_sfcmpeq",  "F2_sfcmpge",  "F2_sfcmpgt",   "F2_sfcmpuo",   "F2_sfclass",
+                     "F2_dfcmpeq",  "F2_dfcmpge",  "F2_dfcmpgt",   "F2_dfcmpuo",   "F2_dfclass"}},
 };
 
 static const void *build_vocabulary(struct mir_target *target) {

@@ -4,15 +4,15 @@
 #include "core/mir/instr.h"
 
 enum trait {
-    TRAIT_BITWISE = 1 << 0,      // each bit of the result comes from that bit of the operands
-    TRAIT_EXPORTS = 1 << 1,      // makes an image when its operand is a predicate
-    TRAIT_ZERO_TEST = 1 << 2,    // has a predicate form only when it compares with zero
-    TRAIT_SETS_HIGH = 1 << 3,    // sets the bits above a predicate's eight, even on images
-    TRAIT_MASKS = 1 << 4,        // clears every bit that either operand lacks
-    TRAIT_READS_BYTE = 1 << 5,   // ignores all but the low byte of its operands
-    TRAIT_UNIFORM = 1 << 6,      // gives a predicate whose eight bits are equal
+    TRAIT_BITWISE = 1 << 0,       // each bit of the result comes from that bit of the operands
+    TRAIT_EXPORTS = 1 << 1,       // makes an image when its operand is a predicate
+    TRAIT_ZERO_TEST = 1 << 2,     // has a predicate form only when it compares with zero
+    TRAIT_SETS_HIGH = 1 << 3,     // sets the bits above a predicate's eight, even on images
+    TRAIT_MASKS = 1 << 4,         // clears every bit that either operand lacks
+    TRAIT_READS_BYTE = 1 << 5,    // ignores all but the low byte of its operands
+    TRAIT_UNIFORM = 1 << 6,       // gives a predicate whose eight bits are equal
     TRAIT_PLAIN_COMPARE = 1 << 7, // may be the source that vouches for a predicate
-    TRAIT_SEARCHED = 1 << 8,     // the search for that source goes on through its operands
+    TRAIT_SEARCHED = 1 << 8,      // the search for that source goes on through its operands
 };
 
 struct vocabulary {

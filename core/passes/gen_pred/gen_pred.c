@@ -4,7 +4,14 @@
 #include "core/passes/gen_pred/facts.h"
 #include "core/passes/gen_pred/kills.h"
 
-enum defect { ORN_HIGH_BITS, MIXED_AS_SCALAR, STALE_PREDICATE, KILLED_SOURCE, KILLED_COPY, LOST_UNDEF };
+enum defect {
+    ORN_HIGH_BITS,
+    MIXED_AS_SCALAR,
+    STALE_PREDICATE,
+    KILLED_SOURCE,
+    KILLED_COPY,
+    LOST_UNDEF
+};
 
 #define FALSE_KILL "*killed virtual register*|*Virtual register killed in block*|*not live-out*"
 #define NO_DEFINITION "*without a def*|*don't dominate all uses*|*not live-out*"
@@ -23,10 +30,10 @@ enum { OPERAND_LIMIT = 4 };
 
 // What the pass has learnt about one of the input's registers.
 struct value {
-    struct mir_instr *export; // for an image, the instruction that makes it
-    uint32_t first_read;      // for an image, when its predicate was first looked up, or 0
-    uint32_t rewritten;       // when its definition was rewritten, or 0
-    mir_reg former_name;      // what LLVM called it before that
+    struct mir_instr *export;         // for an image, the instruction that makes it
+    uint32_t first_read;              // for an image, when its predicate was first looked up, or 0
+    uint32_t rewritten;               // when its definition was rewritten, or 0
+    mir_reg former_name;              // what LLVM called it before that
     LIST(struct mir_instr *) waiting; // zero tests to try again once it is rewritten
 };
 

@@ -7,10 +7,12 @@
 
 // The opcodes that the generator names itself. It draws all others from the table.
 #define NAMED_OPCODES(X)                                                                          \
-    X(COPY) X(PHI) X(REG_SEQUENCE) X(IMPLICIT_DEF) X(DBG_VALUE) X(A2_tfrsi) X(A2_addi) X(A2_andir) \
-    X(A2_add) X(M2_acci) X(A2_combinew) X(A2_sxtw) X(A4_combineir) X(S2_lsr_i_p) X(C2_cmpeqi)     \
-    X(C4_cmpneqi) X(C2_cmpgt) X(C2_cmpgti) X(C2_not) X(C2_tfrpr) X(C2_muxii) X(S2_storeri_io)     \
-    X(S2_storerd_io) X(J2_jump) X(J2_jumpt) X(J2_jumpf) X(J2_callr) X(PS_jmpret)
+    X(COPY)                                                                                       \
+    X(PHI) X(REG_SEQUENCE) X(IMPLICIT_DEF) X(DBG_VALUE) X(CONST64) X(A2_tfrsi) X(A2_addi)         \
+        X(A2_andir) X(A2_add) X(M2_acci) X(A2_combinew) X(A2_sxtw) X(A4_combineir) X(S2_lsr_i_p)  \
+            X(C2_cmpeqi) X(C4_cmpneqi) X(C2_cmpgt) X(C2_cmpgti) X(C2_not) X(C2_tfrpr) X(C2_muxii) \
+                X(S2_storeri_io) X(S2_storerd_io) X(J2_jump) X(J2_jumpt) X(J2_jumpf) X(J2_callr)  \
+                    X(PS_jmpret)
 
 #define AS_ENUMERATOR(name) OP_##name,
 enum named_opcode { NAMED_OPCODES(AS_ENUMERATOR) NAMED_OPCODE_COUNT };
@@ -29,12 +31,13 @@ struct palette {
 
 // How often, in percent, a case does each optional thing.
 struct habits {
-    uint8_t images;    // does logic and compares on words that came from predicates
-    uint8_t subregs;   // reads a word straight from a pair
-    uint8_t undefined; // reads an `undef` operand
-    uint8_t kills;     // marks a register's last use, or its definition if it has none
-    uint8_t unobserved; // leaves an unused value dead
-    uint8_t reach;     // not a percentage: how far back it looks for an operand
+    uint8_t images;      // does logic and compares on words that came from predicates
+    uint8_t constants;   // reads a new constant
+    uint8_t subregs;     // reads a word straight from a pair
+    uint8_t undefined;   // reads an `undef` operand
+    uint8_t kills;       // marks a register's last use, or its definition if it has none
+    uint8_t unobserved;  // leaves an unused value dead
+    uint8_t reach;       // not a percentage: how far back it looks for an operand
     uint32_t favourites; // seeds the few opcodes of each family that it keeps coming back to
 };
 
@@ -82,9 +85,9 @@ enum definedness { MAYBE_UNDEFINED, DEFINED };
     MIR_BUILD((builder)->block, NULL, (builder)->palette->opcodes[OP_##name], __VA_ARGS__)
 
 // Emits an instruction that defines a new register from these inputs, and returns the register.
-#define DEFINE(builder, name, kind, ...)                                              \
-    define(builder, (builder)->palette->opcodes[OP_##name], kind,                     \
-           (struct mir_operand[]){{0}, __VA_ARGS__},                                  \
+#define DEFINE(builder, name, kind, ...)                          \
+    define(builder, (builder)->palette->opcodes[OP_##name], kind, \
+           (struct mir_operand[]){{0}, __VA_ARGS__},              \
            COUNT_OF(((struct mir_operand[]){{0}, __VA_ARGS__})))
 
 // values.c
@@ -103,7 +106,7 @@ static inline uint8_t *flags_of(const struct builder *builder, mir_reg reg) {
 
 // A value from a pool, which is made first if need be. Recent and unused ones are favoured.
 mir_reg pick_value(struct builder *builder, uint32_t pool, enum definedness definedness);
-// The same, or at times a half of a pair or an `undef` operand.
+// The same, or at times a constant, a half of a pair or an `undef` operand.
 struct mir_operand pick_operand(struct builder *builder, uint32_t pool,
                                 enum definedness definedness);
 int64_t pick_immediate(struct builder *builder, const struct hexagon_operand *type);
@@ -123,6 +126,7 @@ void add_export(struct builder *builder);
 void add_zero_test(struct builder *builder);
 void add_negation(struct builder *builder);
 void add_pair(struct builder *builder);
+void add_round_trip(struct builder *builder);
 void add_half(struct builder *builder);
 void add_predicate_pair(struct builder *builder);
 void add_repeat(struct builder *builder);

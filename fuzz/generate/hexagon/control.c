@@ -37,7 +37,8 @@ static void continue_in_new_block(struct builder *builder) {
 
 static struct scope *push_scope(struct builder *builder, enum scope_kind kind, uint32_t merges) {
     struct scope *scope = ARENA_NEW(builder->function->arena, struct scope);
-    static const enum hexagon_kind kinds[] = {HEXAGON_WORD, HEXAGON_WORD, HEXAGON_PAIR, HEXAGON_PRED};
+    static const enum hexagon_kind kinds[] = {HEXAGON_WORD, HEXAGON_WORD, HEXAGON_PAIR,
+                                              HEXAGON_PRED};
     *scope = (struct scope){kind, mark_pools(builder), merges};
     for (uint32_t i = 0; i < merges; i++)
         scope->merges[i] = RNG_PICK(&builder->rng, kinds);
@@ -85,7 +86,9 @@ void open_if_else(struct builder *builder) {
 }
 
 void add_escape(struct builder *builder) {
-    branch_to_end(builder, builder->scopes[builder->depth - 1 - below(builder, below(builder, builder->depth) + 1)]);
+    branch_to_end(
+        builder,
+        builder->scopes[builder->depth - 1 - below(builder, below(builder, builder->depth) + 1)]);
 }
 
 static mir_reg add_phi(struct builder *builder, enum hexagon_kind kind) {

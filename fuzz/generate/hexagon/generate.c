@@ -4,6 +4,16 @@
 
 enum profile { PREDICATES, WIDE, PROFILES };
 
+// A conditional assignment.
+static void add_short_if(struct builder *builder) {
+    uint32_t depth = builder->depth;
+    (chance(builder, 50) ? open_if : open_if_else)(builder);
+    while (builder->depth > depth) {
+        add_from_family(builder, below(builder, HEXAGON_SYMBOLIC));
+        close_scope(builder);
+    }
+}
+
 // What a gene may do: call `add`, or else draw from a family. A case scales each weight by a
 // random factor, which may be zero.
 static const struct action {
@@ -33,6 +43,7 @@ static const struct action {
     {{1, 3}, add_negation},
     {{1, 6}, add_pair},
     {{1, 6}, add_half},
+    {{0, 5}, add_round_trip},
     {{1, 0}, add_predicate_pair},
     {{1, 7}, add_repeat},
     {{1, 1}, add_implicit_def},
@@ -40,7 +51,8 @@ static const struct action {
     {{0, 1}, add_call},
     {{2, 5}, open_if},
     {{1, 4}, open_if_else},
-    {{2, 5}, open_loop},
+    {{0, 4}, add_short_if},
+    {{2, 6}, open_loop},
     {{1, 2}, add_escape},
     {{12, 30}, close_scope},
 };
@@ -66,8 +78,8 @@ static const void *build_palette(struct mir_target *target) {
     palette->halves[0] = mir_subreg_named(target, "isub_lo");
     palette->halves[1] = mir_subreg_named(target, "isub_hi");
     static const char preserved[] = "hexagoncsr";
-    palette->preserved =
-        mir_regmask(target, mir_target_intern(target, MIR_REGMASKS, preserved, sizeof preserved - 1));
+    palette->preserved = mir_regmask(
+        target, mir_target_intern(target, MIR_REGMASKS, preserved, sizeof preserved - 1));
     return palette;
 }
 
@@ -78,9 +90,11 @@ static struct habits pick_habits(struct rng *mix, enum profile profile) {
     // a register with no definition.
     static const uint8_t undefined[PROFILES][16] = {[PREDICATES] = {2}};
     static const uint8_t kills[16] = {3, 3, 25};
+    static const uint8_t constants[PROFILES][4] = {[WIDE] = {0, 0, 10, 40}};
     static const uint8_t reaches[] = {3, 4, 6, 12};
     struct habits habits = {.favourites = (uint32_t)rng_next(mix)};
     habits.images = RNG_PICK(mix, images[profile]);
+    habits.constants = RNG_PICK(mix, constants[profile]);
     habits.subregs = RNG_PICK(mix, subregs);
     habits.undefined = RNG_PICK(mix, undefined[profile]);
     habits.kills = RNG_PICK(mix, kills);
@@ -129,7 +143,8 @@ static void flag_end_of_life(struct mir_function *function, mir_reg reg) {
 }
 
 static struct mir_function *generate(struct arena *arena, struct mir_target *target,
-                                     const char *name, struct genome *genome, enum profile profile) {
+                                     const char *name, struct genome *genome,
+                                     enum profile profile) {
     struct builder builder = {
         .function = mir_function_new(arena, target, name),
         .palette = mir_target_derive(target, build_palette),

@@ -2,17 +2,17 @@
 
 enum { FAVOURITES = 3 };
 
-// A family lists its plainest opcodes first, and real code has more of those.
+// A case mostly keeps to a few opcodes of each family, so that they meet each other. A family lists
+// its plainest opcodes first, and real code has more of those.
 static const struct hexagon_opcode *pick_row(struct builder *builder, enum hexagon_family family) {
-    uint32_t count = builder->palette->families[family].count, index = below(builder, count);
-    uint32_t way = below(builder, 2 * FAVOURITES + 2);
-    if (way < 2) {
-        struct rng favourite = {builder->habits.favourites + family * FAVOURITES + index % FAVOURITES};
-        index = rng_below(&favourite, count);
-    } else if (way < 5) {
-        index = below(builder, below(builder, index + 1) + 1);
-    }
-    return builder->palette->families[family].items[index];
+    uint64_t random = rng_next(&builder->rng);
+    uint32_t choice = random % (FAVOURITES + 1);
+    uint64_t favourite = rng_mix(builder->habits.favourites + family * FAVOURITES + choice);
+    random = choice < FAVOURITES ? favourite : random;
+    uint64_t scale = random >> 16 & 3 ? random >> 8 & 0xff : 0;
+    uint64_t position = (random >> 40) * (256 - scale);
+    uint32_t count = builder->palette->families[family].count;
+    return builder->palette->families[family].items[position * count >> 32];
 }
 
 static void add_computation(struct builder *builder, const struct hexagon_opcode *row) {
@@ -22,11 +22,13 @@ static void add_computation(struct builder *builder, const struct hexagon_opcode
     for (uint32_t i = 1; i < row->operand_count; i++) {
         const struct hexagon_operand *type = &row->operands[i];
         bool image = on_images && type->kind == HEXAGON_WORD && chance(builder, 95);
-        operands[i] = type->kind == HEXAGON_IMMEDIATE
-                          ? mir_imm(pick_immediate(builder, type))
-                          : pick_operand(builder, image ? POOL_IMAGES : type->kind, MAYBE_UNDEFINED);
+        operands[i] =
+            type->kind == HEXAGON_IMMEDIATE
+                ? mir_imm(pick_immediate(builder, type))
+                : pick_operand(builder, image ? POOL_IMAGES : type->kind, MAYBE_UNDEFINED);
     }
-    mir_reg result = define(builder, row->opcode, row->operands[0].kind, operands, row->operand_count);
+    mir_reg result =
+        define(builder, row->opcode, row->operands[0].kind, operands, row->operand_count);
     if (on_images || row->family == HEXAGON_TRANSFER)
         *flags_of(builder, result) |= VALUE_IMAGE;
     offer(builder, result);
@@ -117,7 +119,8 @@ void add_pair(struct builder *builder) {
     struct mir_operand other = pick_operand(builder, HEXAGON_WORD, MAYBE_UNDEFINED);
     struct mir_operand places[2];
     for (uint32_t i = 0; i < 2; i++)
-        places[i] = (struct mir_operand){MIR_SUBREG_INDEX, .imm = builder->palette->halves[i ^ first]};
+        places[i] =
+            (struct mir_operand){MIR_SUBREG_INDEX, .imm = builder->palette->halves[i ^ first]};
     offer(builder, DEFINE(builder, REG_SEQUENCE, HEXAGON_PAIR, word, places[0], other, places[1]));
 }
 
@@ -127,6 +130,14 @@ void add_half(struct builder *builder) {
     if (chance(builder, 25))
         pair = DEFINE(builder, S2_lsr_i_p, HEXAGON_PAIR, mir_use(pair), mir_imm(32));
     uint32_t half = builder->palette->halves[chance(builder, 30)];
+    offer(builder, DEFINE(builder, COPY, HEXAGON_WORD, mir_reg_operand(pair, half, 0)));
+}
+
+// A half of a pair that was only just put together.
+void add_round_trip(struct builder *builder) {
+    add_pair(builder);
+    mir_reg pair = builder->block->last->operands[0].reg;
+    uint32_t half = builder->palette->halves[below(builder, 2)];
     offer(builder, DEFINE(builder, COPY, HEXAGON_WORD, mir_reg_operand(pair, half, 0)));
 }
 
@@ -147,7 +158,8 @@ void add_repeat(struct builder *builder) {
     struct mir_operand operands[HEXAGON_OPERAND_LIMIT];
     for (uint32_t i = 1; i < original->opcode->slot_count; i++) {
         const struct mir_operand *input = &original->operands[i];
-        operands[i] = input->reg ? mir_reg_operand(input->reg, input->subreg, 0) : mir_imm(input->imm);
+        operands[i] =
+            input->reg ? mir_reg_operand(input->reg, input->subreg, 0) : mir_imm(input->imm);
     }
     offer(builder, define(builder, original->opcode, kind, operands, original->opcode->slot_count));
 }

@@ -64,6 +64,14 @@ mir_reg pick_value(struct builder *builder, uint32_t pool, enum definedness defi
     return reg;
 }
 
+static mir_reg make_constant(struct builder *builder, enum hexagon_kind kind) {
+    struct hexagon_operand type = {HEXAGON_IMMEDIATE, kind == HEXAGON_PAIR ? 64 : 32,
+                                   .is_signed = true};
+    struct mir_operand value = mir_imm(pick_immediate(builder, &type));
+    return kind == HEXAGON_PAIR ? DEFINE(builder, CONST64, kind, value)
+                                : DEFINE(builder, A2_tfrsi, kind, value);
+}
+
 struct mir_operand pick_operand(struct builder *builder, uint32_t pool,
                                 enum definedness definedness) {
     if (definedness == MAYBE_UNDEFINED && chance(builder, builder->habits.undefined)) {
@@ -71,6 +79,8 @@ struct mir_operand pick_operand(struct builder *builder, uint32_t pool,
         *flags_of(builder, reg) = VALUE_UNDEFINED;
         return mir_reg_operand(reg, 0, MIR_UNDEF);
     }
+    if (pool < HEXAGON_PRED && chance(builder, builder->habits.constants))
+        return mir_use(make_constant(builder, pool));
     if (pool == HEXAGON_WORD && chance(builder, builder->habits.subregs)) {
         uint32_t half = builder->palette->halves[below(builder, 2)];
         return mir_reg_operand(pick_value(builder, HEXAGON_PAIR, definedness), half, 0);
@@ -81,15 +91,27 @@ struct mir_operand pick_operand(struct builder *builder, uint32_t pool,
 // Small numbers, whole bytes' worth of bits, powers of two, masks, and anything.
 int64_t pick_immediate(struct builder *builder, const struct hexagon_operand *type) {
     uint64_t random = rng_next(&builder->rng), wild = rng_mix(random);
-    uint64_t power = 1ULL << (random >> 8) % type->bits;
+    uint64_t power = 1ULL << ((random >> 8 & 0xff) * type->bits >> 8);
     uint64_t whole_bytes = (1ULL << 8 * (1 + (random >> 16) % 4)) - 1;
     const uint64_t candidates[16] = {
-        0,     0,         1,      -1ULL,      wild % 8,    -(wild % 8),   8 * (wild % 5), 16 << wild % 2,
-        power, power - 1, -power, wild % 256, whole_bytes, ~whole_bytes, wild,           wild,
+        0,
+        0,
+        1,
+        -1ULL,
+        wild % 8,
+        -(wild % 8),
+        8 * (wild % 5),
+        16 << wild % 2,
+        power,
+        power - 1,
+        -power,
+        wild % 256,
+        whole_bytes,
+        ~whole_bytes,
+        wild,
+        wild,
     };
-    uint32_t spare = 64 - type->bits;
-    uint64_t top = candidates[random % 16] << spare;
-    return (type->is_signed ? (int64_t)top >> spare : (int64_t)(top >> spare)) * (1 << type->scale);
+    return hexagon_immediate(type, candidates[random % 16]);
 }
 
 struct mark mark_pools(const struct builder *builder) {
