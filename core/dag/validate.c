@@ -27,15 +27,10 @@ static bool has_operand(const struct validation *check, uint32_t index,
 
 static bool check_results(const struct validation *check) {
     for (uint32_t i = 0; i < check->result_count; i++) {
-        const struct dag_type *type = &check->target->types[check->node->types[i]];
         if (check->node->types[i] == DAG_GLUE)
             return refuse(check, DAG_NONE, "glue must be the last result");
         if (check->node->types[i] == DAG_CHAIN && i + 1 != check->result_count)
             return refuse(check, DAG_NONE, "only glue may follow a chain result");
-        if (check->node->types[i] > DAG_UNTYPED && type->reg_class == DAG_NO_CLASS)
-            return refuse(check, DAG_NONE,
-                          arena_printf(check->arena, "the target has no register for a result of "
-                                                     "type %s", type->name));
     }
     return true;
 }
@@ -261,11 +256,4 @@ bool dag_validate_shape(struct arena *arena, const struct dag *dag, struct dag_p
     }
     struct run *runs = ARENA_ARRAY(arena, struct run, dag->node_count);
     return find_runs(dag, runs, problem) && check_runs_acyclic(arena, dag, runs, problem);
-}
-
-bool dag_validate(struct arena *arena, const struct dag *dag, struct dag_problem *problem) {
-    for (problem->node = 0; problem->node < dag->node_count; problem->node++)
-        if (!dag_validate_node(arena, dag->target, dag->nodes, &dag->nodes[problem->node], problem))
-            return false;
-    return dag_validate_shape(arena, dag, problem);
 }

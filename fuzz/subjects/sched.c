@@ -113,10 +113,10 @@ static bool runs_under(const struct dag *dag, enum dag_scheduler scheduler) {
     return !dag->tuning.schedulers || dag->tuning.schedulers >> scheduler & 1;
 }
 
-// NULL if the DAG is valid.
+// NULL if the DAG can be scheduled. Its nodes are valid already: the reader checks those of a file.
 static const char *find_problem(struct arena *arena, const struct dag *dag) {
     struct dag_problem problem;
-    if (dag_validate(arena, dag, &problem))
+    if (dag_validate_shape(arena, dag, &problem))
         return NULL;
     struct text line = {0};
     dag_print_node(&line, dag->target, dag->nodes, problem.node);
@@ -262,7 +262,7 @@ const struct subject sched_subject = {
                                                 {"x86_64", "x86-64"},
                                                 {0}},
     .generate = generate,
-    .base_size = 4,
-    .gene_size = 1.3F,
+    .base_size = 8,
+    .gene_size = 1.08F,
     .counter_names = counter_names,
 };
