@@ -111,11 +111,12 @@ json_t *investigation_request(const struct finding *finding, double case_seconds
 
 bool investigation_serve(struct arena *arena, const json_t *request, struct error *error) {
     struct finding finding;
-    if (!errand_unpack(arena, request, &finding) || !finding.reduced)
-        return fail(error, "the request holds no case");
-    if (!subject_find(finding.subject, error))
+    if (!errand_unpack_case(arena, request, &finding, error) ||
+        !subject_find(finding.subject, error))
         return false;
-    struct rerun rerun = {.case_seconds = json_number_value(json_object_get(request, "seconds"))};
+    // This process is new too. It is enough for a known defect that harms no memory.
+    struct rerun rerun = {.here = finding.defect && finding.verdict > VERDICT_HANG,
+                          .case_seconds = json_number_value(json_object_get(request, "seconds"))};
     confirm_original(arena, rerun, &finding);
     errand_reply(errand_pack(&finding));
     if (!json_is_true(json_object_get(request, "reduce")))
@@ -123,7 +124,7 @@ bool investigation_serve(struct arena *arena, const json_t *request, struct erro
 
     // Direct building is faster, but what it reduces to has to fail as text too.
     if (finding.certainty < CERTAINTY_UNREPRODUCED && !try_reduction(arena, rerun, &finding)) {
-        rerun.reparse = true;
+        rerun = (struct rerun){true, .case_seconds = rerun.case_seconds};
         try_reduction(arena, rerun, &finding);
     }
     choose_reproducer(arena, &finding);

@@ -70,6 +70,12 @@ bool errand_unpack(struct arena *arena, const json_t *message, struct finding *f
     return true;
 }
 
+bool errand_unpack_case(struct arena *arena, const json_t *request, struct finding *finding,
+                        struct error *error) {
+    return (errand_unpack(arena, request, finding) && finding->reduced) ||
+           fail(error, "the request holds no case");
+}
+
 bool errand_unpack_last(struct arena *arena, const json_t *replies, struct finding *finding) {
     for (size_t i = json_array_size(replies); i--;)
         if (errand_unpack(arena, json_array_get(replies, i), finding))

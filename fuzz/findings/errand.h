@@ -27,5 +27,8 @@ void errand_reply(json_t *reply);
 json_t *errand_pack(const struct finding *finding);
 // Leaves `finding` alone, and returns false, unless the message is one.
 bool errand_unpack(struct arena *arena, const json_t *message, struct finding *finding);
+// The same for a request, which must have a reduced case.
+bool errand_unpack_case(struct arena *arena, const json_t *request, struct finding *finding,
+                        struct error *error);
 // The same for the last of some replies that is one.
 bool errand_unpack_last(struct arena *arena, const json_t *replies, struct finding *finding);

@@ -39,7 +39,7 @@ struct finding finding_of_outcome(struct arena *arena, const struct session *ses
         .symptom = outcome->symptom,
         .detail = outcome->detail,
         .defect = outcome->defect,
-        .reference = session->reference,
+        .reference = session->reference ? arena_strdup(arena, session->reference) : NULL,
         .llc = make_absolute(arena, session->settings.llc),
         .plugin = make_absolute(arena, session->settings.plugin),
         .extension = session->subject->format->extension,
@@ -51,7 +51,76 @@ struct outcome outcome_of_finding(const struct finding *finding) {
                             .defect = finding->defect, .symptom = finding->symptom};
 }
 
-// Runs a step on the reduced case, and takes its last reply.
+// Reads a finding's reduced case. The caller closes the session that this returns.
+static struct session *open_case(struct arena *arena, const struct finding *finding, bool reparse,
+                                 struct test_case *test_case, struct error *error) {
+    struct settings settings = {.llc = finding->llc, .plugin = finding->plugin, .reparse = reparse};
+    const struct subject *subject = subject_find(finding->subject, error);
+    struct session *session = subject ? session_open_for_files(subject, &settings, error) : NULL;
+    struct source source = {"case", finding->reduced, strlen(finding->reduced)};
+    struct case_list list = {0};
+    if (session && subject->format->read(session, arena, source, &list, error) &&
+        (list.cases.count == 1 || fail(error, "the text holds %u cases", list.cases.count))) {
+        *test_case = list.cases.items[0];
+        return session;
+    }
+    session_close(session);
+    return NULL;
+}
+
+static bool check_here(struct arena *arena, const struct finding *finding, bool reparse,
+                       struct finding *result, struct error *error) {
+    struct test_case test_case;
+    struct outcome outcome;
+    struct session *session = open_case(arena, finding, reparse, &test_case, error);
+    bool ok =
+        session && session->subject->format->check(session, arena, &test_case, 1,
+                                                   CHECK_THOROUGH | CHECK_EXPLAIN, &outcome, error);
+    if (ok) {
+        *result = finding_of_outcome(arena, session, &outcome);
+        if (outcome_is_finding(&outcome))
+            result->signature = signature_of_reduced(arena, session->subject, &outcome);
+        result->id = finding_id(arena, result->signature);
+    }
+    session_close(session);
+    return ok;
+}
+
+struct watcher {
+    struct finding *finding;
+    bool replies; // with each gain, so that a crash loses none
+    uint64_t gains_sent;
+    double deadline;
+};
+
+static bool watch(const struct reduction *reduction) {
+    struct watcher *watcher = reduction->context;
+    if (watcher->replies && reduction->gains > watcher->gains_sent) {
+        struct finding reply = *watcher->finding;
+        reply.reduced = reduction->best.chars;
+        errand_reply(errand_pack(&reply));
+        watcher->gains_sent = reduction->gains;
+    }
+    return reduction->tests < TEST_LIMIT && clock_seconds() < watcher->deadline;
+}
+
+static bool reduce_here(struct arena *arena, struct finding *finding, bool reparse, bool replies,
+                        struct error *error) {
+    struct watcher watcher = {finding, replies, .deadline = clock_seconds() + SECONDS_LIMIT};
+    struct reduction reduction = {1, watch, &watcher};
+    struct outcome cause = outcome_of_finding(finding);
+    struct test_case test_case;
+    struct session *session = open_case(arena, finding, reparse, &test_case, error);
+    bool ok = session && reduce_case(&reduction, session, &test_case, &cause, error);
+    watch(&reduction);
+    if (reduction.gains)
+        finding->reduced = text_keep(arena, &reduction.best);
+    text_free(&reduction.best);
+    session_close(session);
+    return ok;
+}
+
+// Runs a step in a child, and takes its last reply.
 static bool run_step(struct arena *arena, const char *step, const struct rerun *rerun,
                      const struct finding *finding, struct finding *reply, struct error *trouble) {
     struct finding sent = *finding;
@@ -70,96 +139,45 @@ static bool run_step(struct arena *arena, const char *step, const struct rerun *
 
 bool rerun_check(struct arena *arena, const struct rerun *rerun, struct finding *finding,
                  struct error *error) {
-    struct finding reply;
-    if (!run_step(arena, "check", rerun, finding, &reply, error))
+    struct finding result;
+    if (rerun->here ? !check_here(arena, finding, rerun->reparse, &result, error)
+                    : !run_step(arena, "check", rerun, finding, &result, error))
         return false;
-    finding->id = reply.id;
-    finding->signature = reply.signature;
-    finding->verdict = reply.verdict;
-    finding->blame = reply.blame;
-    finding->reduced_size = reply.reduced_size;
-    finding->symptom = reply.symptom;
-    finding->detail = reply.detail;
-    finding->defect = reply.defect;
-    finding->reference = reply.reference;
+    finding->id = result.id;
+    finding->signature = result.signature;
+    finding->verdict = result.verdict;
+    finding->blame = result.blame;
+    finding->reduced_size = result.reduced_size;
+    finding->symptom = result.symptom;
+    finding->detail = result.detail;
+    finding->defect = result.defect;
+    finding->reference = result.reference;
     return true;
 }
 
 bool rerun_reduce(struct arena *arena, const struct rerun *rerun, struct finding *finding) {
     struct finding reply;
     struct error trouble;
+    if (rerun->here)
+        return reduce_here(arena, finding, rerun->reparse, false, &trouble);
     if (run_step(arena, "reduce", rerun, finding, &reply, &trouble))
         finding->reduced = reply.reduced;
     return !trouble.message[0];
 }
 
-// In the child.
-
-struct hearing {
-    struct finding finding;
-    struct session *session;
-    struct test_case test_case;
-    uint64_t gains_sent;
-    double deadline;
-};
-
-// Reads the case of a request. The caller closes the session, if there is one.
-static bool hear(struct arena *arena, const json_t *request, struct hearing *hearing,
-                 struct error *error) {
-    const struct finding *finding = &hearing->finding;
-    if (!errand_unpack(arena, request, &hearing->finding) || !finding->reduced)
-        return fail(error, "the request holds no case");
-    struct settings settings = {.llc = finding->llc,
-                                .plugin = finding->plugin,
-                                .reparse = json_is_true(json_object_get(request, "reparse"))};
-    const struct subject *subject = subject_find(finding->subject, error);
-    struct source source = {"case", finding->reduced, strlen(finding->reduced)};
-    struct case_list list = {0};
-    if (!subject || !(hearing->session = session_open_for_files(subject, &settings, error)) ||
-        !subject->format->read(hearing->session, arena, source, &list, error))
+bool rerun_serve_check(struct arena *arena, const json_t *request, struct error *error) {
+    struct finding finding, result;
+    if (!errand_unpack_case(arena, request, &finding, error) ||
+        !check_here(arena, &finding, json_is_true(json_object_get(request, "reparse")), &result,
+                    error))
         return false;
-    if (list.cases.count != 1)
-        return fail(error, "the request holds %u cases", list.cases.count);
-    hearing->test_case = list.cases.items[0];
+    errand_reply(errand_pack(&result));
     return true;
 }
 
-bool rerun_serve_check(struct arena *arena, const json_t *request, struct error *error) {
-    struct hearing hearing = {0};
-    struct outcome outcome;
-    bool ok =
-        hear(arena, request, &hearing, error) &&
-        hearing.session->subject->format->check(hearing.session, arena, &hearing.test_case, 1,
-                                                CHECK_THOROUGH | CHECK_EXPLAIN, &outcome, error);
-    if (ok) {
-        struct finding reply = finding_of_outcome(arena, hearing.session, &outcome);
-        if (outcome_is_finding(&outcome))
-            reply.signature = signature_of_reduced(arena, hearing.session->subject, &outcome);
-        reply.id = finding_id(arena, reply.signature);
-        errand_reply(errand_pack(&reply));
-    }
-    session_close(hearing.session);
-    return ok;
-}
-
-static bool send_gains(const struct reduction *reduction) {
-    struct hearing *hearing = reduction->context;
-    if (reduction->gains > hearing->gains_sent) {
-        hearing->finding.reduced = reduction->best.chars;
-        hearing->gains_sent = reduction->gains;
-        errand_reply(errand_pack(&hearing->finding));
-    }
-    return reduction->tests < TEST_LIMIT && clock_seconds() < hearing->deadline;
-}
-
 bool rerun_serve_reduce(struct arena *arena, const json_t *request, struct error *error) {
-    struct hearing hearing = {.deadline = clock_seconds() + SECONDS_LIMIT};
-    struct reduction reduction = {1, send_gains, &hearing};
-    bool ok = hear(arena, request, &hearing, error);
-    struct outcome cause = outcome_of_finding(&hearing.finding);
-    ok = ok && reduce_case(&reduction, hearing.session, &hearing.test_case, &cause, error);
-    send_gains(&reduction);
-    text_free(&reduction.best);
-    session_close(hearing.session);
-    return ok;
+    struct finding finding;
+    return errand_unpack_case(arena, request, &finding, error) &&
+           reduce_here(arena, &finding, json_is_true(json_object_get(request, "reparse")), true,
+                       error);
 }

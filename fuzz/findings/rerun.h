@@ -1,10 +1,11 @@
-// The two things that are done to a case in a process of its own: a check, and a reduction.
+// Checking and reducing a finding's case, from its text, normally in a process of its own.
 #pragma once
 
 #include "fuzz/findings/finding.h"
 
 struct rerun {
     bool reparse;        // as in `struct settings`
+    bool here;           // in this process
     double case_seconds; // the guard's limit, or 0 for the default
 };
 
@@ -15,12 +16,12 @@ struct finding finding_of_outcome(struct arena *arena, const struct session *ses
 // The part of a finding that same_cause looks at.
 struct outcome outcome_of_finding(const struct finding *finding);
 
-// Checks `finding->reduced` in a new process, and updates the verdict and all that goes with it.
+// Checks `finding->reduced`, and updates the verdict and all that goes with it.
 // An excused outcome counts as `ok`. Fails if no check could be made.
 bool rerun_check(struct arena *arena, const struct rerun *rerun, struct finding *finding,
                  struct error *error);
 
-// Reduces `finding->reduced` in a new process, within a bounded effort. Returns false if that
+// Reduces `finding->reduced` within a bounded effort. Returns false if its
 // process died; `reduced` is then the best that it had reached.
 bool rerun_reduce(struct arena *arena, const struct rerun *rerun, struct finding *finding);
 

@@ -74,7 +74,8 @@ static void add_function(struct arena *arena, struct tallies *tallies,
         MIR_EACH_INSTR (instr, block) {
             if (is_plumbing(instr))
                 continue;
-            struct tally *tally = find_tally(arena, tallies, name_family(arena, instr->opcode->name));
+            struct tally *tally =
+                find_tally(arena, tallies, name_family(arena, instr->opcode->name));
             struct digest *digest = is_after ? &tally->after : &tally->before;
             digest->count++;
             digest->operands += hash_operands(instr);

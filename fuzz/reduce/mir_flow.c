@@ -217,7 +217,7 @@ bool fold_branches(struct mir_function *function, struct sites *sites) {
     // The entry is a site, so that blocks that were unreachable from the start go too.
     MIR_EACH_BLOCK (block, function) {
         bool folds = has_choice(block) && can_lose_branches(block) &&
- (sites->variant != WAY_OUT_OF_LOOP || goes_back(block, from_entry));
+                     (sites->variant != WAY_OUT_OF_LOOP || goes_back(block, from_entry));
         if ((folds || block == function->first) && sites_take(sites) && folds)
             keep_successor(block, choose_successor(block, to_exit, sites->variant));
     }

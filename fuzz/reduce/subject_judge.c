@@ -94,8 +94,12 @@ bool reduce_with_oracles(struct reduction *reduction, struct arena *arena, struc
                          struct error *error) {
     const struct case_format *format = session->subject->format;
     uint32_t width = session->batch_size < WIDTH_LIMIT ? session->batch_size : WIDTH_LIMIT;
-    struct subject_judge judge = {
-        {width, print_case, find_among_cases}, session, &dag_reducer, *test_case, *cause, reduction};
+    struct subject_judge judge = {{width, print_case, find_among_cases},
+                                  session,
+                                  &dag_reducer,
+                                  *test_case,
+                                  *cause,
+                                  reduction};
     struct mir_module module = {0};
     void *draft = test_case->body;
     if (strcmp(format->extension, ".mir") == 0) {

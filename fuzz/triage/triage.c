@@ -199,8 +199,9 @@ static void compare_releases(struct run *run, struct bucket *bucket) {
         struct error ignored;
         finding.llc = run->options->llcs[i];
         finding.reference = NULL;
-        bool ran = rerun_check(arena, &(struct rerun){true, run->options->case_seconds}, &finding,
-                               &ignored);
+        bool ran =
+            rerun_check(arena, &(struct rerun){true, .case_seconds = run->options->case_seconds},
+                        &finding, &ignored);
         struct release release = {finding.reference ? finding.reference : finding.llc,
                                   ran ? finding.verdict : VERDICT_INVALID_INPUT};
         LIST_PUSH(arena, &bucket->releases, release);
