@@ -81,7 +81,7 @@ static struct mir_function **read_output(const struct runner *runner, const stru
     struct arena *arena = runner->arena;
     struct source source = {"LLVM's output", arena_strndup(arena, output->chars, output->length),
                             output->length};
-    struct mir_parse_options options = {.target = batch->functions[0]->target};
+    struct mir_parse_options options = {.target = batch->functions[0]->target, .verbatim = true};
     struct mir_module module = {0};
     if (source.length && !mir_parse(arena, &source, &options, &module, runner->error))
         return NULL;

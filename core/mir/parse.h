@@ -26,6 +26,9 @@ struct mir_parse_options {
                                    struct error *error);
     // Refuse names that the target's tables lack, in place of interning them.
     bool strict;
+    // Take operands as they stand. LLVM narrows an implicit VCC in a wave32 function that it reads,
+    // but what it has just printed is what its pass made.
+    bool verbatim;
 };
 
 // Parses a cleaned source into `arena`. An error gives file:line:column.

@@ -276,16 +276,17 @@ static void locate_rejections(const struct mir_state *state, struct arena *arena
         const struct source *source = cases[i].source;
         if (outcomes[i].verdict != VERDICT_INVALID_INPUT || !source)
             continue;
-        bool is_syntax = strncmp(outcomes[i].symptom, "<input>", strlen("<input>")) == 0;
-        if (is_syntax && source != parsed && !state->reference.llc) {
+        const char *place = llvm_place_of_syntax_error(outcomes[i].symptom);
+        if (place && source != parsed && !state->reference.llc) {
             syntax_error = llvm_find_syntax_error(arena, cases[i].target, source);
             parsed = source;
         }
+        const char *cause = place ? place + strspn(place, ":0123456789 ") : outcomes[i].detail;
         const struct mir_function *function = cases[i].body;
-        outcomes[i].detail = is_syntax && syntax_error
-                                 ? arena_printf(arena, "%s\n", syntax_error)
-                                 : arena_printf(arena, "%s:%u:1: %s", source->name, function->line,
-                                                outcomes[i].detail);
+        outcomes[i].detail =
+            place && syntax_error
+                ? syntax_error
+                : arena_printf(arena, "%s:%u:1: %s", source->name, function->line, cause);
     }
 }
 

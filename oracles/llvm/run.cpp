@@ -149,8 +149,16 @@ void llvm_run_batch(arena *arena, batch *batch) {
 const char *llvm_find_syntax_error(arena *arena, mir_target *target, const source *source) {
     auto *file = new ParsedFile(target);
     guard_failure failure;
-    bool located = !file->parse({source->chars, source->length}, source->name, failure) &&
-                   StringRef(failure.reason).starts_with(source->name);
+    bool parsed = file->parse({source->chars, source->length}, "<input>", failure);
     scrap(file);
-    return located ? arena_strndup(arena, failure.reason, strcspn(failure.reason, "\n")) : nullptr;
+    const char *place = parsed ? nullptr : llvm_place_of_syntax_error(failure.reason);
+    return place ? arena_printf(arena, "%s%.*s", source->name, int(strcspn(place, "\n")), place)
+                 : nullptr;
+}
+
+const char *llvm_place_of_syntax_error(const char *message) {
+    for (StringRef buffer : {"<input>", "<stdin>", "YAML"})
+        if (StringRef(message).starts_with(buffer.str() + ":"))
+            return message + buffer.size();
+    return nullptr;
 }

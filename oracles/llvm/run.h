@@ -24,3 +24,6 @@ void llvm_run_batch(struct arena *arena, struct batch *batch);
 // The first error that LLVM's parser finds in a file, as "file:line:column: ...", or NULL.
 const char *llvm_find_syntax_error(struct arena *arena, struct mir_target *target,
                                    const struct source *source);
+
+// The rest of a parser's message after the name of its buffer, ":line:column: ...", or NULL.
+const char *llvm_place_of_syntax_error(const char *message);

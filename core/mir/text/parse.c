@@ -89,6 +89,7 @@ static bool read_function(struct file_reader *reader) {
         .function = document.function,
         .target = document.function->target,
         .strict = reader->options->strict,
+        .verbatim = reader->options->verbatim,
         .scratch = &reader->scratch,
         .numbering_room = &reader->numbering_room,
     };

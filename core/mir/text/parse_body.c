@@ -169,7 +169,7 @@ static void insert_instrs(struct parser *parser) {
             if (operand->reg & NAMED_VREG_BIT)
                 operand->reg = (operand->reg & ~NAMED_VREG_BIT) + first_named;
             else if (operand->reg == narrowing.written && mir_is_implicit(operand) &&
-                     !mir_is_inline_asm(placed->instr))
+                     !parser->verbatim && !mir_is_inline_asm(placed->instr))
                 operand->reg = narrowing.meant;
         }
         mir_insert(placed->block, NULL, placed->instr);

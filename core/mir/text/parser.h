@@ -33,7 +33,7 @@ struct parser {
     struct cursor cursor;
     struct mir_function *function;
     struct mir_target *target;
-    bool strict;
+    bool strict, verbatim;
     struct arena *scratch;  // holds the lists below
     size_t *numbering_room; // how many more register and block numbers the file may span
 
