@@ -4,6 +4,7 @@
 #include "oracles/process.h"
 #include "oracles/symptom.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -123,7 +124,8 @@ static struct trial explain_failure(struct arena *arena, const struct process *p
         return (struct trial){VERDICT_HANG, "no progress"};
     bool in_pass = strstr(log, "Running pass '") || strstr(log, "# After ");
     const char *complaint = symptom_of_verifier_log(arena, log);
-    if (complaint)
+    // The verifier aborts once it has reported everything. Any other end is a crash on the way.
+    if (complaint && (!process->signal || process->signal == SIGABRT))
         return (struct trial){in_pass ? VERDICT_INVALID_OUTPUT : VERDICT_INVALID_INPUT, complaint,
                               log};
     const char *crash = symptom_of_crash_log(arena, log, process->signal);
