@@ -61,6 +61,13 @@ void mir_insert(struct mir_block *block, struct mir_instr *before, struct mir_in
             reference_link(block->function, operand);
 }
 
+void mir_set_bundled(struct mir_instr *instr, bool is_bundled) {
+    if (is_bundled != ((instr->flags & MIR_BUNDLED_PRED) != 0)) {
+        instr->flags ^= MIR_BUNDLED_PRED;
+        instr->previous->flags ^= MIR_BUNDLED_SUCC;
+    }
+}
+
 static void leave_bundle(struct mir_instr *instr) {
     uint32_t links = instr->flags & MIR_BUNDLED;
     if (links == MIR_BUNDLED_PRED && instr->previous)

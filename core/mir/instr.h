@@ -112,6 +112,9 @@ void mir_insert(struct mir_block *block, struct mir_instr *before, struct mir_in
 // again.
 void mir_remove(struct mir_instr *instr);
 
+// Puts an instruction in one bundle with the one before it, or parts them.
+void mir_set_bundled(struct mir_instr *instr, bool is_bundled);
+
 // Inserts a new instruction. It gets these operands, the ties and early-clobber flags that its
 // opcode asks for, and the opcode's implicit operands, which come before any implicit one given.
 struct mir_instr *mir_build(struct mir_block *block, struct mir_instr *before,

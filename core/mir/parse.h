@@ -35,3 +35,9 @@ struct mir_parse_options {
 bool mir_parse(struct arena *arena, const struct source *source,
                const struct mir_parse_options *options, struct mir_module *module,
                struct error *error);
+
+// Strictly parses one operand, which may name the function's registers and blocks by number. It may
+// not give a class, type or tie, and belongs to no instruction.
+struct cursor;
+bool mir_parse_operand(struct cursor *cursor, struct mir_function *function,
+                       struct mir_operand *operand);

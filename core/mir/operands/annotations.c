@@ -21,30 +21,40 @@ static const char *end_of_note(const char *at) {
     return at;
 }
 
-struct span mir_note(const struct mir_instr *instr, enum mir_note note) {
+void mir_read_notes(const struct mir_instr *instr, struct span notes[MIR_NOTES]) {
+    for (int note = 0; note < MIR_NOTES; note++)
+        notes[note] = span_of("");
     for (const char *at = annotations_of(instr)->attributes; at && *at; at += strspn(at, ", ")) {
         struct span keyword = word_at(at);
         const char *value = at + keyword.length + (at[keyword.length] == ' ');
         at = end_of_note(value);
-        if (span_is(keyword, mir_note_names[note]))
-            return (struct span){value, (size_t)(at - value)};
+        int note = span_find(keyword, mir_note_names, MIR_NOTES);
+        if (note >= 0)
+            notes[note] = (struct span){value, (size_t)(at - value)};
     }
-    return (struct span){"", 0};
+}
+
+struct span mir_note(const struct mir_instr *instr, enum mir_note note) {
+    struct span notes[MIR_NOTES];
+    mir_read_notes(instr, notes);
+    return notes[note];
 }
 
 void mir_set_note(struct mir_function *function, struct mir_instr *instr, enum mir_note note,
                   struct span value) {
-    if (spans_equal(mir_note(instr, note), value))
+    struct span notes[MIR_NOTES];
+    mir_read_notes(instr, notes);
+    if (spans_equal(notes[note], value))
         return;
+    notes[note] = value;
     struct text all = {0};
-    for (enum mir_note each = 0; each < MIR_NOTES; each++) {
-        struct span kept = each == note ? value : mir_note(instr, each);
-        if (!kept.length)
+    for (int each = 0; each < MIR_NOTES; each++) {
+        if (!notes[each].length)
             continue;
         text_puts(&all, all.length ? ", " : "");
         text_puts(&all, mir_note_names[each]);
         text_putc(&all, ' ');
-        text_append(&all, kept.chars, kept.length);
+        text_append(&all, notes[each].chars, notes[each].length);
     }
     edit_annotations(function, instr)->attributes =
         all.length ? arena_strdup(function->arena, all.chars) : NULL;

@@ -5,7 +5,8 @@
 #include "core/mir/instr.h"
 #include "core/mir/text/spelling.h"
 
-// A note's value, such as "<mcsymbol a>". Empty if the instruction lacks it.
+// Each note's value, such as "<mcsymbol a>". It is empty if the instruction lacks that note.
+void mir_read_notes(const struct mir_instr *instr, struct span notes[MIR_NOTES]);
 struct span mir_note(const struct mir_instr *instr, enum mir_note note);
 // An empty value removes the note.
 void mir_set_note(struct mir_function *function, struct mir_instr *instr, enum mir_note note,

@@ -90,6 +90,16 @@ void mir_spill_debug_value(struct mir_function *function, struct mir_instr *inst
     }
 }
 
+struct mir_instr *mir_make_spilled_debug_value(struct mir_function *function,
+                                               const struct mir_instr *instr, mir_reg reg,
+                                               const char *slot) {
+    struct mir_instr *made =
+        mir_instr_make(function, instr->opcode, instr->operands, instr->operand_count);
+    mir_set_debug_location(function, made, mir_debug_location(instr));
+    mir_spill_debug_value(function, made, reg, slot);
+    return made;
+}
+
 static bool starts_with_register(const struct mir_instr *instr) {
     return instr->operand_count && instr->operands[0].kind == MIR_REGISTER;
 }

@@ -27,6 +27,11 @@ bool mir_debug_value_names(const struct mir_instr *instr, mir_reg reg);
 void mir_spill_debug_value(struct mir_function *function, struct mir_instr *instr, mir_reg reg,
                            const char *slot);
 
+// The same, on a new debug value in no block.
+struct mir_instr *mir_make_spilled_debug_value(struct mir_function *function,
+                                               const struct mir_instr *instr, mir_reg reg,
+                                               const char *slot);
+
 // The next debug value of the register that is `def`'s first operand, in the run of debug values
 // that follows `def`. Start with `after` equal to `def`. NULL when there are no more.
 struct mir_instr *mir_next_debug_value(const struct mir_instr *def, const struct mir_instr *after);

@@ -59,10 +59,10 @@ static bool have_identical_annotations(const struct mir_instr *a, const struct m
     const char *left = mir_debug_location(a), *right = mir_debug_location(b);
     if (mir_has(a, MIR_OP_DEBUG) && left && right && strcmp(left, right) != 0)
         return false;
-    if (mir_bundle_has(a, MIR_OP_CALL) &&
-        !(have_same_note(a, b, MIR_CFI_TYPE) && have_same_note(a, b, MIR_DEACTIVATION_SYMBOL)))
+    if (mir_bundle_has(a, MIR_OP_CALL) && !have_same_note(a, b, MIR_CFI_TYPE))
         return false;
-    return have_same_note(a, b, MIR_PRE_SYMBOL) && have_same_note(a, b, MIR_POST_SYMBOL);
+    return have_same_note(a, b, MIR_PRE_SYMBOL) && have_same_note(a, b, MIR_POST_SYMBOL) &&
+           have_same_note(a, b, MIR_DEACTIVATION_SYMBOL);
 }
 
 bool mir_identical(const struct mir_target *target, const struct mir_instr *a,

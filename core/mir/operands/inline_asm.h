@@ -4,7 +4,7 @@
 
 #include "core/mir/instr.h"
 
-enum { MIR_ASM_FIRST_GROUP = 2 };
+enum { MIR_ASM_FIRST_GROUP = 2, MIR_ASM_MEMORY_CONSTRAINTS = 28 };
 
 enum mir_asm_kind {
     MIR_ASM_USE = 1,

@@ -108,7 +108,7 @@ static bool parse_attributes(struct cursor *cursor, struct mir_annotations *anno
         if (!sees_annotation(cursor) || count == ATTRIBUTE_LIMIT)
             return cursor_expected(cursor, "the end of the instruction");
         bool is_location = cursor_take(cursor, "debug-location");
-        if (is_location && *cursor->at != '!')
+        if (is_location && !sees_metadata(cursor))
             return cursor_expected(cursor, "a metadata node");
         const char *text = cursor_verbatim(cursor, VERBATIM_OPERAND);
         if (!text)

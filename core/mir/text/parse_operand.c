@@ -198,13 +198,13 @@ static bool sees_known_opaque(const struct cursor *cursor) {
     };
     const char *at = cursor->at;
     bool is_typed_integer = *at && strchr("isp", *at) && is_digit(at[1]);
-    return is_typed_integer || (*at && strchr("@&%!.", *at)) || cursor_sees(cursor, "<mcsymbol") ||
-           span_find(word_at(at), words, COUNT_OF(words)) >= 0;
+    return is_typed_integer || (*at && strchr("@&%.", *at)) || sees_metadata(cursor) ||
+           cursor_sees(cursor, "<mcsymbol") || span_find(word_at(at), words, COUNT_OF(words)) >= 0;
 }
 
 static bool parse_opaque(struct cursor *cursor, enum verbatim_end end,
                          struct mir_operand *operand) {
-    operand->kind = *cursor->at == '!' ? MIR_METADATA : MIR_OPAQUE;
+    operand->kind = sees_metadata(cursor) ? MIR_METADATA : MIR_OPAQUE;
     operand->text = cursor_verbatim(cursor, end);
     return operand->text;
 }
@@ -274,4 +274,44 @@ bool parse_operand(struct parser *parser, const struct mir_opcode *opcode) {
     operand.target_flags = target_flags;
     LIST_PUSH(parser->scratch, &parser->operands, operand);
     return true;
+}
+
+static struct mir_block *find_block(const struct mir_function *function, uint32_t number) {
+    MIR_EACH_BLOCK (block, function)
+        if (block->number == number)
+            return block;
+    return NULL;
+}
+
+// Makes an operand that was read into an empty function name the real one's register or block.
+static bool resolve_operand(const struct parser *parser, const struct mir_function *function,
+                            struct mir_operand *operand) {
+    if (operand->kind == MIR_BLOCK)
+        return (operand->block = find_block(function, operand->block->number));
+    if (!mir_is_virtual(operand->reg))
+        return !parser->ties.count;
+    if (mir_virtual_index(operand->reg) >= function->vregs.count)
+        return false;
+    const struct mir_vreg *written = mir_vreg(parser->function, operand->reg);
+    return !written->reg_class && !written->type && !parser->ties.count;
+}
+
+bool mir_parse_operand(struct cursor *cursor, struct mir_function *function,
+                       struct mir_operand *operand) {
+    enum { NUMBERING_ROOM = 1 << 16 };
+    struct arena scratch = {0};
+    struct mir_function empty = {.arena = cursor->arena, .target_flags = function->target_flags};
+    struct parser parser = {*cursor, &empty,   function->target,
+                            true,    &scratch, &(size_t){NUMBERING_ROOM}};
+    bool parsed = parse_operand(&parser, mir_generic_opcode(function->target, MIR_COPY));
+    if (parsed) {
+        *operand = parser.operands.items[0];
+        function->target_flags = empty.target_flags;
+        parsed = resolve_operand(&parser, function, operand) ||
+                 cursor_fail(cursor, cursor->at,
+                             "expected an existing register or block, with no class, type or tie");
+        *cursor = parser.cursor;
+    }
+    arena_free(&scratch);
+    return parsed;
 }

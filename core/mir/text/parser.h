@@ -64,6 +64,11 @@ bool parse_virtual_reg(struct parser *parser, mir_reg *reg, struct mir_vreg **vr
 struct block_slot *parse_block_number(struct parser *parser, struct span *name);
 struct mir_block *parse_block_reference(struct parser *parser);
 
+// LLVM prints a node that the IR does not hold by its address.
+static inline bool sees_metadata(const struct cursor *cursor) {
+    return *cursor->at == '!' || cursor_sees(cursor, "<0x");
+}
+
 bool parser_sees_register(const struct parser *parser);
 // Each appends to `operands`.
 bool parse_register_operand(struct parser *parser, uint32_t flags);

@@ -76,28 +76,23 @@ static mir_reg written_reg(struct mir_target *target, const struct mir_operand *
     return operand->reg;
 }
 
-static void print_register(struct text *out, const struct mir_function *function,
-                           const struct mir_operand *operand, uint32_t unsaid_flags) {
-    print_keywords(out, operand->flags & ~unsaid_flags);
-    mir_print_reg(out, function, written_reg(function->target, operand));
-    if (operand->subreg) {
+static void print_register(struct text *out, const struct mir_function *function, mir_reg reg,
+                           uint32_t subreg, uint32_t flags) {
+    print_keywords(out, flags);
+    mir_print_reg(out, function, reg);
+    if (subreg) {
         text_putc(out, '.');
-        text_puts(out, mir_subreg(function->target, operand->subreg)->name);
+        text_puts(out, mir_subreg(function->target, subreg)->name);
     }
-    if (mir_is_virtual(operand->reg))
-        print_class_and_type(out, mir_vreg(function, operand->reg), operand);
-    if (operand->tie && !mir_is_def(operand) && !opcode_implies_tie(operand))
-        text_printf(out, "(tied-def %d)", operand->tie - 1);
 }
 
-static void print_operand(struct text *out, const struct mir_function *function,
-                          const struct mir_operand *operand) {
+void mir_print_operand(struct text *out, const struct mir_function *function,
+                       const struct mir_operand *operand) {
     if (operand->target_flags)
         put_word(out, function->target_flags.items[operand->target_flags - 1]);
     switch (operand->kind) {
     case MIR_REGISTER:
-        print_register(out, function, operand,
-                       mir_has(operand->instr, MIR_OP_DEBUG) ? MIR_DEBUG_USE : 0);
+        print_register(out, function, operand->reg, operand->subreg, operand->flags);
         break;
     case MIR_IMMEDIATE:
         text_int(out, operand->imm);
@@ -117,8 +112,29 @@ static void print_operand(struct text *out, const struct mir_function *function,
     }
 }
 
-static void print_annotations(struct text *out, const struct mir_annotations *annotations,
-                              const char *separator) {
+static void print_in_instr(struct text *out, const struct mir_function *function,
+                           const struct mir_operand *operand, uint32_t unsaid_flags) {
+    if (operand->kind != MIR_REGISTER) {
+        mir_print_operand(out, function, operand);
+        return;
+    }
+    print_register(out, function, written_reg(function->target, operand), operand->subreg,
+                   operand->flags & ~unsaid_flags);
+    if (mir_is_virtual(operand->reg))
+        print_class_and_type(out, mir_vreg(function, operand->reg), operand);
+    if (operand->tie && !mir_is_def(operand) && !opcode_implies_tie(operand))
+        text_printf(out, "(tied-def %d)", operand->tie - 1);
+}
+
+void mir_print_instr_flags(struct text *out, uint32_t flags) {
+    for (uint32_t bit = 0; bit < INSTR_FLAG_BITS && flags >> bit; bit++)
+        if (flags >> bit & 1 && instr_flag_names[bit])
+            put_word(out, instr_flag_names[bit]);
+}
+
+void mir_print_annotations(struct text *out, const struct mir_annotations *annotations,
+                           bool after_operand) {
+    const char *separator = after_operand ? ", " : " ";
     if (annotations->attributes) {
         text_puts(out, separator);
         text_puts(out, annotations->attributes);
@@ -137,30 +153,23 @@ static void print_annotations(struct text *out, const struct mir_annotations *an
 
 void mir_print_instr(struct text *out, const struct mir_function *function,
                      const struct mir_instr *instr) {
-    const struct mir_operand *operands = instr->operands;
     uint32_t defs = 0;
-    for (; defs < instr->operand_count; defs++) {
-        if ((operands[defs].flags & (MIR_DEF | MIR_IMPLICIT)) != MIR_DEF)
-            break;
+    for (; defs < instr->operand_count && mir_is_explicit_def(&instr->operands[defs]); defs++) {
         if (defs)
             PUT(out, ", ");
-        print_register(out, function, &operands[defs], MIR_DEF);
+        print_in_instr(out, function, &instr->operands[defs], MIR_DEF);
     }
     if (defs)
         PUT(out, " = ");
-    for (uint32_t bit = 0; bit < INSTR_FLAG_BITS && instr->flags >> bit; bit++)
-        if (instr->flags >> bit & 1 && instr_flag_names[bit])
-            put_word(out, instr_flag_names[bit]);
+    mir_print_instr_flags(out, instr->flags);
     text_puts(out, instr->opcode->name);
+    uint32_t unsaid_flags = mir_has(instr, MIR_OP_DEBUG) ? MIR_DEBUG_USE : 0;
     for (uint32_t i = defs; i < instr->operand_count; i++) {
-        if (i > defs)
-            PUT(out, ", ");
-        else
-            text_putc(out, ' ');
-        print_operand(out, function, &operands[i]);
+        text_puts(out, i > defs ? ", " : " ");
+        print_in_instr(out, function, &instr->operands[i], unsaid_flags);
     }
     if (instr->annotations)
-        print_annotations(out, instr->annotations, defs < instr->operand_count ? ", " : " ");
+        mir_print_annotations(out, instr->annotations, defs < instr->operand_count);
 }
 
 struct edge_matcher {
