@@ -24,8 +24,6 @@ void mir_print_reg(struct text *out, const struct mir_function *function, mir_re
 void mir_print_operand(struct text *out, const struct mir_function *function,
                        const struct mir_operand *operand);
 void mir_print_instr_flags(struct text *out, uint32_t flags);
-void mir_print_annotations(struct text *out, const struct mir_annotations *annotations,
-                           bool after_operand);
 
 // Appends a YAML scalar, in quotes unless it is a plain word.
 void mir_print_yaml_string(struct text *out, const char *string);

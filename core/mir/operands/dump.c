@@ -1,5 +1,6 @@
 #include "core/mir/operands/dump.h"
 
+#include "core/mir/operands/annotations.h"
 #include "core/mir/operands/inline_asm.h"
 #include "core/mir/operands/query.h"
 #include "core/mir/print.h"
@@ -103,6 +104,20 @@ static void dump_asm_group(struct text *out, struct mir_target *target,
     text_puts(out, group->is_foldable ? " foldable]" : "]");
 }
 
+static void dump_annotations(struct text *out, const struct mir_instr *instr, bool after_operand) {
+    struct span notes[MIR_NOTES];
+    mir_read_notes(instr, notes);
+    for (int note = 0; note < MIR_NOTES; note++)
+        if (notes[note].length && note != MIR_DEACTIVATION_SYMBOL)
+            text_printf(out, "%s %s %.*s", after_operand ? "," : "", mir_note_names[note],
+                        SPAN_ARGS(notes[note]));
+    struct span symbol = notes[MIR_DEACTIVATION_SYMBOL];
+    if (symbol.length)
+        text_printf(out, ", deactivation-symbol %.*s", (int)symbol.length - 1, symbol.chars + 1);
+    for (uint32_t i = 0; i < mir_memory_count(instr); i++)
+        text_printf(out, "%s%s", i ? ", " : " :: ", instr->annotations->memory[i]);
+}
+
 // Returns how many operands stand before the opcode.
 static uint32_t dump_head(struct text *out, const struct mir_function *function,
                           const struct mir_instr *instr) {
@@ -136,9 +151,5 @@ void mir_dump_instr(struct text *out, const struct mir_function *function,
             dump_operand(out, function, operand);
         }
     }
-    if (!instr->annotations)
-        return;
-    struct mir_annotations shown = *instr->annotations;
-    shown.debug_location = NULL;
-    mir_print_annotations(out, &shown, defs < instr->operand_count);
+    dump_annotations(out, instr, defs < instr->operand_count);
 }

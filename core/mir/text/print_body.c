@@ -132,8 +132,8 @@ void mir_print_instr_flags(struct text *out, uint32_t flags) {
             put_word(out, instr_flag_names[bit]);
 }
 
-void mir_print_annotations(struct text *out, const struct mir_annotations *annotations,
-                           bool after_operand) {
+static void print_annotations(struct text *out, const struct mir_annotations *annotations,
+                              bool after_operand) {
     const char *separator = after_operand ? ", " : " ";
     if (annotations->attributes) {
         text_puts(out, separator);
@@ -169,7 +169,7 @@ void mir_print_instr(struct text *out, const struct mir_function *function,
         print_in_instr(out, function, &instr->operands[i], unsaid_flags);
     }
     if (instr->annotations)
-        mir_print_annotations(out, instr->annotations, defs < instr->operand_count);
+        print_annotations(out, instr->annotations, defs < instr->operand_count);
 }
 
 struct edge_matcher {
