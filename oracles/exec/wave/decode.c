@@ -131,6 +131,13 @@ static bool asm_has_effects(const struct mir_instr *instr) {
            constant_value(&instr->operands[FLAGS_OPERAND]) & (HAS_SIDE_EFFECTS | MAY_STORE);
 }
 
+// The interpreter's memory is one digest, so only accesses that keep their order may share it.
+static bool may_be_reordered(const struct mir_instr *instr) {
+    if (instr->annotations && instr->annotations->memory_count)
+        return strncmp(instr->annotations->memory[0], "(volatile ", strlen("(volatile ")) != 0;
+    return !amdgpu_is(instr, AMDGPU_SCRATCH);
+}
+
 // Operands before `first_use` have been dealt with.
 static void finish_opaque(struct decoder *decoder, struct op *op, uint32_t first_use) {
     const struct mir_instr *instr = op->instr;
@@ -150,8 +157,7 @@ static void finish_opaque(struct decoder *decoder, struct op *op, uint32_t first
         op->is.kind = OP_VECTOR_OPAQUE;
     if (asm_has_effects(instr))
         op->is.traits |= TRAIT_EFFECT;
-    if (decoder->reading & READ_FOR_ANY_PASS && instr->annotations &&
-        instr->annotations->memory_count)
+    if (decoder->reading & READ_FOR_ANY_PASS && may_be_reordered(instr))
         op->is.traits &= ~(TRAIT_READS_MEMORY | TRAIT_WRITES_MEMORY);
 }
 

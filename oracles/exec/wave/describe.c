@@ -1,7 +1,6 @@
 #include "oracles/exec/wave/describe.h"
 
 #include "core/mir/print.h"
-#include "core/support/bits.h"
 
 #include <inttypes.h>
 
@@ -67,12 +66,23 @@ static void print_sample(struct text *out, const char *label, const struct sampl
 
 static void print_place(struct text *out, const struct wave *wave, const char *label,
                         struct place place, uint64_t lanes) {
+    if (!place.words)
+        return;
+    if (!place.is_vector)
+        text_printf(out, "  %-9s", label);
     for (uint32_t word = 0; word < place.words; word++) {
         struct sample sample = take_sample(wave, place, word);
-        struct arena *arena = wave->program->layout.arena;
-        print_sample(out, place.words > 1 ? arena_printf(arena, "%s[%u]", label, word) : label,
-                     &sample, lanes);
+        if (!place.is_vector) {
+            text_putc(out, ' ');
+            print_value(out, &sample, 0);
+        } else if (place.words > 1) {
+            print_sample(out, arena_printf(wave->program->layout.arena, "%s[%u]", label, word),
+                         &sample, lanes);
+        } else {
+            print_sample(out, label, &sample, lanes);
+        }
     }
+    text_puts(out, place.is_vector ? "" : "\n");
 }
 
 static void print_instr(struct text *out, const struct mir_instr *instr) {
@@ -83,19 +93,16 @@ static void print_instr(struct text *out, const struct mir_instr *instr) {
 
 void describe_inputs(struct text *out, const struct wave *wave, uint64_t seed) {
     const struct layout *layout = &wave->program->layout;
-    struct arena *arena = layout->arena;
     text_printf(out, "input %" PRIu64 " of a wave of %u lanes, lane 0 first:\n", seed, wave->size);
     draw_set(out, wave, "live", wave->live, wave->live);
-    BITS_EACH (slot, layout->read_scalars, SLOT_UNDEFINED)
-        if (slot >= SLOT_SGPRS)
-            print_place(out, wave, arena_printf(arena, "$sgpr%u", (uint32_t)slot - SLOT_SGPRS),
-                        scalar_place(slot, 1), 0);
-    BITS_EACH (number, layout->read_vectors, layout->vector_count - layout->first_vgpr) {
-        const char *name = arena_printf(arena, "$%cgpr%u", number < VGPR_COUNT ? 'v' : 'a',
-                                        (uint32_t)number % VGPR_COUNT);
-        print_place(out, wave, name,
-                    (struct place){layout->first_vgpr + number, 1, BOTH_HALVES, true},
-                    touched_quads(wave->live));
+    LIST_EACH (input, &layout->function->first->live_ins) {
+        struct place place = layout_input(layout, input->reg);
+        const char *name = mir_register(layout->function->target, input->reg)->name;
+        // A tuple goes by the name of its first member.
+        print_place(out, wave,
+                    arena_printf(layout->arena, "$%.*s",
+                                 (int)strcspn(name, place.words > 1 ? "_" : ""), name),
+                    place, touched_quads(wave->live));
     }
 }
 

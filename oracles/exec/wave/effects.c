@@ -34,28 +34,32 @@ static void take_samples(const struct wave *wave, struct effect *effect) {
             *samples++ = take_sample(wave, op->uses[i], word);
 }
 
-void effects_record(struct wave *wave, const struct op *op, struct lanes lanes) {
-    const struct wave_program *program = wave->program;
-    struct effects *effects = wave->effects;
+static struct effect find_lanes(const struct wave *wave, const struct op *op, struct lanes lanes) {
+    struct effect effect = {op, .compared = wave->all};
+    if (!effect_has_lanes(&effect))
+        return effect;
     uint64_t live_here = wave->exec & ~wave->helpers;
-    if (!live_here && wave->manner != RUN_LITERALLY) {
+    effect.must = effect.compared = op->required & DEMAND_STRICT ? lanes.sure : live_here;
+    effect.may = op_has(op, TRAIT_EXACT) ? live_here : lanes.maybe;
+    if (op->is.kind == OP_RETURN && wave->program->has_wqm_outputs)
+        effect.compared = touched_quads(live_here);
+    return effect;
+}
+
+void effects_record(struct wave *wave, const struct op *op, struct lanes lanes) {
+    struct effects *effects = wave->effects;
+    struct effect effect = find_lanes(wave, op, lanes);
+    if (wave->manner == RUN_CAUTIOUSLY && op->is.kind == OP_RETURN && !op->use_count) {
+        // Other passes than si-wqm need not restore EXEC for a bare S_ENDPGM.
+        effect = (struct effect){op, .may = wave->all};
+    } else if (wave->manner != RUN_LITERALLY && !(wave->exec & ~wave->helpers)) {
         effects->may_idle = true;
         return;
     }
-    struct effect effect = {op, .compared = wave->all};
-    if (effect_has_lanes(&effect)) {
-        effect.must = effect.compared = op->required & DEMAND_STRICT ? lanes.sure : live_here;
-        effect.may = op_has(op, TRAIT_EXACT) ? live_here : lanes.maybe;
-    }
-    if (op->is.kind == OP_RETURN && program->has_wqm_outputs && wave->manner == RUN_BY_MEANING)
-        effect.compared = touched_quads(live_here);
-    // Other passes need not restore EXEC for a bare S_ENDPGM.
-    if (op->is.kind == OP_RETURN && !op->use_count && wave->manner == RUN_CAUTIOUSLY)
-        effect = (struct effect){op, .may = wave->all};
     take_samples(wave, &effect);
-    LIST_PUSH(program->layout.arena, &effects->list, effect);
-    if (effects->list.count >
-        program->op_count + (wave->manner == RUN_LITERALLY ? 8 : 1) * MOST_REPEATED_EFFECTS)
+    LIST_PUSH(wave->program->layout.arena, &effects->list, effect);
+    uint32_t repeats = MOST_REPEATED_EFFECTS * (wave->manner == RUN_LITERALLY ? RESULT_SLACK : 1);
+    if (effects->list.count > wave->program->op_count + repeats)
         wave_give_up(wave, "it does not end");
 }
 

@@ -35,6 +35,9 @@ enum manner {
     RUN_BY_MEANING,
 };
 
+// A result is taken not to end once it has done this many times what its input may.
+enum { RESULT_SLACK = 4 };
+
 struct wave;
 
 struct wave_observer {

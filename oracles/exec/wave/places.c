@@ -118,6 +118,17 @@ static struct place physical_place(struct layout *layout, const struct mir_opera
     return place;
 }
 
+struct place layout_input(const struct layout *layout, mir_reg reg) {
+    struct place place = place_named(mir_register(layout->cache->gpu->target, reg)->name);
+    const uint64_t *read = place.is_vector ? layout->read_vectors : layout->read_scalars;
+    if (!place.is_vector && place.slot == SLOT_DISCARD)
+        place.words = 0;
+    while (place.words && !bits_has(read, place.slot + place.words - 1))
+        place.words--;
+    place.slot += place.is_vector ? layout->first_vgpr : 0;
+    return place;
+}
+
 static struct place narrow(struct place place, const struct mir_subreg *part) {
     bool half = part->bits == 16 && place.is_vector;
     bool aligned = half ? part->offset % 16 == 0 : (part->offset | part->bits) % 32 == 0;

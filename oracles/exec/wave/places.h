@@ -55,6 +55,8 @@ void layout_start(struct layout *layout, struct arena *arena, const struct mir_f
 // The place that an operand reads or writes. One that is not a register reads as a constant.
 // It has no words if the interpreter cannot hold it.
 struct place layout_place(struct layout *layout, const struct mir_operand *operand);
+// The place of a physical register. It has no words unless something reads the register.
+struct place layout_input(const struct layout *layout, mir_reg reg);
 struct place layout_constant(struct layout *layout, int64_t value);
 
 // A number that stands for an operand that is not a register, the same in every process.

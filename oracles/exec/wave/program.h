@@ -60,7 +60,7 @@ struct wave_program {
 
 // How a function is read.
 enum reading {
-    // The pass may lower SSA's tuple builders, and move accesses that have memory operands.
+    // The pass may lower SSA's tuple builders, and move most accesses to memory.
     READ_FOR_ANY_PASS = 1,
     // IMPLICIT_DEF emits no code, so si-wqm may leave it in any mode.
     READ_WITHOUT_IMPLICIT_DEFS = 2,

@@ -2,7 +2,9 @@
 // told.
 #include "oracles/exec/wave/wave.h"
 
+#include "core/support/rng.h"
 #include "oracles/exec/wave/describe.h"
+#include "oracles/exec/wave/provenance.h"
 
 // A run may take this many steps, and this many more for each op.
 enum { BASE_STEPS = 4096, STEPS_AN_OP = 64 };
@@ -87,6 +89,7 @@ static bool depends_on_helpers(struct arena *arena, const struct behaviour *beha
     const char *reason;
     struct wave *wave =
         prepare_input(behaviour->rules, arena, program->layout.function, true, &reason);
+    wave->observer = provenance_guard(wave->program);
     struct effects effects;
     return !wave_run(wave, observation->seed, limit_steps(wave), &effects) ||
            effects_compare(wave, &observation->effects, &effects).reason;
@@ -103,6 +106,15 @@ static const struct op *find_new_opaque_op(struct arena *arena, const struct wav
             names_find(&keys, (const char *)&op->key, sizeof op->key) == NAME_ABSENT)
             return op;
     return NULL;
+}
+
+// Loads may pass each other, so this digests how many come before each store.
+static uint64_t digest_memory_order(const struct wave_program *program) {
+    uint64_t digest = 0;
+    for (const struct op *op = program->ops; op < program->ops + program->op_count; op++)
+        digest = op_has(op, TRAIT_WRITES_MEMORY) ? rng_mix(digest + op->key)
+                                                 : digest + op_has(op, TRAIT_READS_MEMORY);
+    return digest;
 }
 
 static void paint_run(struct wave *wave, uint64_t seed, const struct effect *faulty,
@@ -124,7 +136,10 @@ static enum exec_match report_difference(struct arena *arena, const struct behav
                                       unknown->instr->opcode->name);
         return EXEC_UNKNOWN;
     }
-    report->reason = difference->reason;
+    report->reason =
+        digest_memory_order(expected->wave->program) == digest_memory_order(wave->program)
+            ? difference->reason
+            : "memory is accessed in another order";
     if (report->detail) {
         describe_difference(report->detail, wave, difference);
         wave_launch(expected->wave, seed);
@@ -141,7 +156,7 @@ static enum exec_match report_difference(struct arena *arena, const struct behav
 static struct difference find_difference(struct wave *wave, const struct behaviour *expected,
                                          const struct observation *observation,
                                          struct effects *effects) {
-    uint64_t step_limit = 4 * (limit_steps(expected->wave) + wave->program->op_count);
+    uint64_t step_limit = RESULT_SLACK * (limit_steps(expected->wave) + wave->program->op_count);
     if (wave_run(wave, observation->seed, step_limit, effects))
         return effects_compare(wave, &observation->effects, effects);
     // Helpers may loop on values that the input leaves undefined, and so may a wave with no lanes.
@@ -218,17 +233,11 @@ static const struct behaviour *observe_literally(struct arena *arena,
     return wave_observe(&literal_rules, arena, input, effort, report);
 }
 
-static bool show_by_meaning(struct arena *arena, const struct mir_function *function,
-                            const struct exec_options *options, struct text *out,
-                            struct error *error) {
+// A function shows by itself on which side of si-wqm it is.
+static bool show(struct arena *arena, const struct mir_function *function,
+                 const struct exec_options *options, struct text *out, struct error *error) {
     return wave_show(&wqm_rules, arena, function, options, out, error);
 }
 
-static bool show_literally(struct arena *arena, const struct mir_function *function,
-                           const struct exec_options *options, struct text *out,
-                           struct error *error) {
-    return wave_show(&literal_rules, arena, function, options, out, error);
-}
-
-const struct interpreter wqm_interpreter = {observe_by_meaning, wave_compare, show_by_meaning};
-const struct interpreter wave_interpreter = {observe_literally, wave_compare, show_literally};
+const struct interpreter wqm_interpreter = {observe_by_meaning, wave_compare, show};
+const struct interpreter wave_interpreter = {observe_literally, wave_compare, show};

@@ -24,7 +24,8 @@
 //   register, and what a strict region computes where only helpers may enter;
 // - an effect when no live lane is active.
 // An input is set aside if a branch or a live lane's EXEC bit is undefined, if a killed lane is
-// switched on again, or if the function's effects change when helpers are kept on throughout.
+// switched on again, if a function with helpers writes a mask to EXEC that does not come from EXEC,
+// or if its effects change when the helpers are kept on throughout.
 //
 // An opcode with no semantics here is a fixed, scrambling function of its operands, lane by lane.
 // A load also depends on what its lane has stored to private memory. If the pass makes such an
