@@ -235,6 +235,20 @@ void step_demote(struct shader *shader) {
     remove_by_mask(shader, AMDGPU_DEMOTE);
 }
 
+// A stretch in WQM as si-wqm leaves it, for the passes that come after.
+void step_lowered_wqm(struct shader *shader) {
+    struct builder *builder = &shader->builder;
+    const struct amdgpu *gpu = builder->gpu;
+    if (builder->divergence || shader->flow.loses_lanes)
+        return;
+    struct mir_operand exec = mir_use(gpu->exec);
+    struct mir_operand live =
+        EMIT_INTO(builder, builder_new(builder, gpu->mask_class), builder->basics->copy, exec);
+    EMIT(builder, gpu->mask_ops[AMDGPU_MASK_WQM], mir_def(gpu->exec), exec);
+    forms_emit_any(&shader->forms, FORM_ARITHMETIC);
+    EMIT(builder, gpu->mask_ops[AMDGPU_MASK_AND], mir_def(gpu->exec), exec, live);
+}
+
 void step_waterfall(struct shader *shader) {
     static const enum form_group groups[] = {FORM_ARITHMETIC, FORM_LOAD, FORM_SAMPLE,
                                              FORM_EXACT_STORE};

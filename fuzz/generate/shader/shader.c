@@ -223,6 +223,7 @@ static const struct step {
     {{30, 10}, 5, step_demote, .flags = PIXELS_ONLY | REMOVES_LANES},
     {{5, 5}, 8, step_debug_value},
     {{100, 100}, 3, step_waterfall},
+    {{0, 8}, 4, step_lowered_wqm, .flags = PIXELS_ONLY},
     {{15, 15}, 3, step_exit},
     {{65, 65}, 7, .shape = flow_open_divergent_if},
     {{35, 85}, 6, .shape = flow_open_uniform_if},

@@ -76,4 +76,5 @@ void step_blend_exports(struct shader *shader);
 void step_live_query(struct shader *shader);
 void step_kill(struct shader *shader);
 void step_demote(struct shader *shader);
+void step_lowered_wqm(struct shader *shader);
 void step_waterfall(struct shader *shader);
