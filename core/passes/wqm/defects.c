@@ -8,7 +8,9 @@
 
 const struct llvm_defect wqm_defects[WQM_DEFECT_COUNT] = {
     [DEFECT_LOOP_MARKS_EXACT] = {"wqm-loop-marks-exact"},
+    [DEFECT_DUAL_SOURCE_NOT_EXACT] = {"wqm-dual-source-not-exact"},
     [DEFECT_QUAD_LOAD_NOT_STRICT] = {"wqm-quad-load-not-strict"},
+    [DEFECT_WATERFALL_LOSES_HELPERS] = {"wqm-waterfall-loses-helpers"},
     [DEFECT_SET_INACTIVE_FROM_EXACT] = {"wqm-set-inactive-from-exact"},
     [DEFECT_STRICT_WQM_FROM_EXACT] = {"wqm-strict-wqm-from-exact"},
     [DEFECT_STRICT_EXIT_CLOBBERS_SCC] = {"wqm-strict-exit-clobbers-scc"},

@@ -18,6 +18,8 @@ struct analysis {
     struct producer_search search;
     LIST(struct task) tasks;
     instr_list quad_loads;
+    instr_list exec_restores; // with WQM still ahead
+    uint32_t met_count;
     bool takes_derivatives, outputs_need_wqm;
 };
 
@@ -30,9 +32,15 @@ static struct block_facts *block_facts(const struct analysis *analysis,
     return &analysis->shader->blocks[block->number];
 }
 
+static void meet(struct analysis *analysis, struct instr_facts *known) {
+    analysis->met_count += !known->met;
+    known->met = true;
+}
+
 // A reader whose request is refused gets undefined values in the extra lanes.
 static void ask(struct analysis *analysis, struct mir_instr *instr, mode_set modes) {
     struct instr_facts *known = facts(analysis, instr);
+    meet(analysis, known);
     known->asked |= modes;
     modes &= ~known->refused & ~known->needed;
     if (!modes)
@@ -114,14 +122,33 @@ static bool writes_a_shader_output(const struct shader *shader, const struct mir
     return false;
 }
 
+// LLVM keeps the facts of the instructions that it has met in a hash table, which moves when it
+// gets its 48th entry, its 96th, and so on.
+static bool table_has_moved_since(const struct analysis *analysis, uint32_t met_count) {
+    uint32_t limit = 48;
+    while (limit <= met_count)
+        limit *= 2;
+    return analysis->met_count >= limit;
+}
+
+static void seed_dual_source_export(struct analysis *analysis, const struct mir_instr *instr) {
+    uint32_t met_count = analysis->met_count;
+    seed_inputs(analysis, instr, MODE_STRICT_WQM);
+    seed_exact(analysis, instr);
+    if (table_has_moved_since(analysis, met_count) &&
+        imitates(analysis->shader, DEFECT_DUAL_SOURCE_NOT_EXACT))
+        facts(analysis, instr)->refused = 0;
+}
+
 static void seed_by_flags(struct analysis *analysis, struct mir_instr *instr) {
     if (amdgpu_is(instr, AMDGPU_DERIVATIVES)) {
         if (analysis->takes_derivatives)
             seed_inputs(analysis, instr, MODE_WQM);
     } else if (amdgpu_is(instr, AMDGPU_EXACT_ONLY)) {
         if (amdgpu_is_dual_source_export(instr))
-            seed_inputs(analysis, instr, MODE_STRICT_WQM);
-        seed_exact(analysis, instr);
+            seed_dual_source_export(analysis, instr);
+        else
+            seed_exact(analysis, instr);
     } else if (analysis->outputs_need_wqm && writes_a_shader_output(analysis->shader, instr)) {
         seed_result(analysis, instr);
     }
@@ -130,6 +157,7 @@ static void seed_by_flags(struct analysis *analysis, struct mir_instr *instr) {
 // Returns the list that the instruction belongs on, or NULL.
 static instr_list *seed(struct analysis *analysis, struct mir_instr *instr) {
     struct shader *shader = analysis->shader;
+    meet(analysis, facts(analysis, instr));
     switch (amdgpu_role(shader->gpu, instr)) {
     case AMDGPU_WQM:
         seed_result(analysis, instr);
@@ -185,53 +213,70 @@ static void seed_function(struct analysis *analysis) {
             ask(analysis, *instr, MODE_WQM);
 }
 
-// Spreading the requests.
+// Spreading the requests. Tasks are taken last in, first out, as in LLVM, because the order decides
+// whether a strict request passes through a store before that is tied to WQM.
 
-// Helper lanes that are needed later must take the same branches, and fill their private memory.
-static bool keeps_helpers_in_step(const struct analysis *analysis, const struct mir_instr *instr) {
-    const struct instr_facts *known = facts(analysis, instr);
-    return known->wqm_follows && !(known->refused & MODE_WQM) &&
-           (mir_has(instr, MIR_OP_TERMINATOR) ||
-            (amdgpu_is(instr, AMDGPU_VECTOR_MEMORY) && mir_has(instr, MIR_OP_STORES)));
+static void need_after(struct analysis *analysis, struct mir_instr *instr, mode_set modes) {
+    if (!instr || !(modes & ~facts(analysis, instr)->after))
+        return;
+    if ((modes & ~facts(analysis, instr)->after & MODE_WQM) &&
+        overwrites_exec(analysis->shader->gpu, instr))
+        LIST_PUSH(analysis->shader->arena, &analysis->exec_restores, instr);
+    facts(analysis, instr)->after |= modes;
+    LIST_PUSH(analysis->shader->arena, &analysis->tasks, (struct task){.instr = instr});
 }
 
-// Notes that WQM is needed after `last`, and so after all that come before it in its block.
-static void need_wqm_after(struct analysis *analysis, struct mir_instr *last) {
-    for (struct mir_instr *instr = last; instr; instr = instr->previous) {
-        struct instr_facts *known = facts(analysis, instr);
-        if (known->wqm_follows)
-            return;
-        known->wqm_follows = true;
-        if (keeps_helpers_in_step(analysis, instr)) {
-            known->needed = 0;
-            ask(analysis, instr, MODE_WQM);
-        }
-    }
+// Helper lanes that are needed later must take the same branches, and fill their private memory.
+static bool keeps_helpers_in_step(const struct mir_instr *instr) {
+    return mir_has(instr, MIR_OP_TERMINATOR) ||
+           (amdgpu_is(instr, AMDGPU_VECTOR_MEMORY) && mir_has(instr, MIR_OP_STORES));
 }
 
 static void spread_from_instr(struct analysis *analysis, struct mir_instr *instr) {
     struct instr_facts *known = facts(analysis, instr);
-    if (keeps_helpers_in_step(analysis, instr))
+    if ((known->after & ~known->refused & MODE_WQM) && keeps_helpers_in_step(instr))
         known->needed = MODE_WQM;
-    mode_set needed = known->needed;
+    mode_set needed = known->needed, news = needed & ~known->passed_on;
+    known->passed_on |= needed;
     block_facts(analysis, instr->block)->own |= needed;
-    if (needed & MODE_WQM) {
-        widen_block(analysis, instr->block, MODE_WQM, 0);
-        need_wqm_after(analysis, instr->previous);
-    }
-    if (needed)
-        ask_inputs(analysis, instr, needed);
+    widen_block(analysis, instr->block, needed & MODE_WQM, 0);
+    need_after(analysis, instr->previous, known->after | (needed & MODE_WQM));
+    if (news)
+        ask_inputs(analysis, instr, news);
 }
 
 // All the edges out of a block, and all those into one, carry the same mode.
 static void spread_from_block(struct analysis *analysis, const struct mir_block *block) {
     struct block_facts known = *block_facts(analysis, block);
-    if (known.out & MODE_WQM)
-        need_wqm_after(analysis, block->last);
+    need_after(analysis, block->last, known.out);
     LIST_EACH (predecessor, &block->predecessors)
         widen_block(analysis, *predecessor, known.in, known.in);
     LIST_EACH (successor, &block->successors)
         widen_block(analysis, successor->block, known.out, 0);
+}
+
+static void spread(struct analysis *analysis) {
+    while (analysis->tasks.count) {
+        struct task task = LIST_POP(&analysis->tasks);
+        if (task.instr)
+            spread_from_instr(analysis, task.instr);
+        else
+            spread_from_block(analysis, task.block);
+    }
+}
+
+// A waterfall loop ends by putting back a saved EXEC, with an instruction that is no terminator.
+// Helper lanes are lost for good unless that mask was saved in WQM.
+static void save_masks_in_wqm(struct analysis *analysis) {
+    while (analysis->exec_restores.count) {
+        const struct mir_instr *restore = LIST_POP(&analysis->exec_restores);
+        find_producers(&analysis->search, &restore->operands[1], MODE_WQM);
+        LIST_EACH (save, &analysis->search.found)
+            if (!(facts(analysis, *save)->needed & MODE_WQM) &&
+                !imitates(analysis->shader, DEFECT_WATERFALL_LOSES_HELPERS))
+                ask(analysis, *save, MODE_WQM);
+        spread(analysis);
+    }
 }
 
 // What is left to decide once the requests have settled.
@@ -256,12 +301,9 @@ static void promote_set_inactives(struct analysis *analysis) {
 // LLVM learns that a block has a quad load only if something after the load has a need. If the rest
 // of the block needs just WQM, it then leaves the block as it is.
 static void imitate_overlooked_quad_loads(struct analysis *analysis) {
-    LIST_EACH (load, &analysis->quad_loads)
-        if (facts(analysis, *load)->wqm_follows)
-            block_facts(analysis, (*load)->block)->own |= MODE_STRICT_WQM;
     LIST_EACH (load, &analysis->quad_loads) {
         const struct block_facts *block = block_facts(analysis, (*load)->block);
-        if (block->own == MODE_WQM && !block->out && (*load)->block->previous &&
+        if (block->own == MODE_WQM && (*load)->block->previous &&
             imitates(analysis->shader, DEFECT_QUAD_LOAD_NOT_STRICT))
             facts(analysis, *load)->needed = 0;
     }
@@ -285,13 +327,8 @@ void find_needs(struct shader *shader, struct liveness *liveness) {
         .outputs_need_wqm = mir_has_attribute(shader->function, "amdgpu-ps-wqm-outputs"),
     };
     seed_function(&analysis);
-    while (analysis.tasks.count) {
-        struct task task = LIST_POP(&analysis.tasks);
-        if (task.instr)
-            spread_from_instr(&analysis, task.instr);
-        else
-            spread_from_block(&analysis, task.block);
-    }
+    spread(&analysis);
+    save_masks_in_wqm(&analysis);
     promote_set_inactives(&analysis);
     imitate_overlooked_quad_loads(&analysis);
     find_scc_live_out(&analysis);

@@ -118,8 +118,11 @@ static bool saves_exec(const struct amdgpu *gpu, const struct mir_instr *instr) 
            writes_exec(gpu, instr);
 }
 
-// A join or an `else`, which brings back lanes that were saved earlier.
+// A join, an `else` or the end of a waterfall loop, which brings back lanes that were saved
+// earlier.
 static bool restores_lanes(const struct amdgpu *gpu, const struct mir_instr *instr) {
+    if (overwrites_exec(gpu, instr))
+        return true;
     return (instr->opcode == gpu->mask_ops[AMDGPU_MASK_OR] ||
             instr->opcode == gpu->mask_terminators[AMDGPU_MASK_OR] ||
             instr->opcode == gpu->mask_ops[AMDGPU_MASK_OR_SAVEEXEC]) &&
@@ -151,36 +154,62 @@ static uint32_t stay_after_prologue(const struct places *places, const struct re
     return place < limit && !imitates(places->shader, DEFECT_SWITCH_BEFORE_INIT) ? limit : place;
 }
 
-struct placement place_switch(struct places *places, struct request request) {
+struct choice {
+    uint32_t place;
+    bool keeps_scc;
+};
+
+// A switch that writes SCC also goes below any writes of EXEC at the place that it finds.
+static struct choice avoid_live_scc(struct places *places, const struct request *request,
+                                    bool late) {
     struct shader *shader = places->shader;
-    bool late = prefers_late(places, &request);
-    uint32_t place = late ? request.latest : request.earliest;
-    bool writes_scc = is_thought_to_write_scc(places, &request);
-    if (!writes_scc && leaves_wqm(&request) && scc_live_until(places, place))
-        writes_scc = !imitates(shader, DEFECT_STRICT_EXIT_CLOBBERS_SCC);
+    track_register(shader, shader->gpu->scc);
+    uint32_t found = late ? search_backward(places, request) : search_forward(places, request);
+    uint32_t place = found;
+    while (place < request->latest && writes_exec(shader->gpu, instr_at(places, place)))
+        place++;
+    bool forgets = place != found && scc_live_until(places, place) &&
+                   imitates(shader, DEFECT_EXEC_WRITE_HIDES_SCC);
+    return (struct choice){place, !forgets};
+}
 
-    if (writes_scc) {
-        track_register(shader, shader->gpu->scc);
-        place = late ? search_backward(places, &request) : search_forward(places, &request);
-        uint32_t found = place;
-        while (place < request.latest && writes_exec(shader->gpu, instr_at(places, place)))
-            place++;
-        if (place != found && scc_live_until(places, place) &&
-            imitates(shader, DEFECT_EXEC_WRITE_HIDES_SCC))
-            writes_scc = false;
+static struct choice choose_place(struct places *places, const struct request *request) {
+    bool late = prefers_late(places, request);
+    struct choice choice = {late ? request->latest : request->earliest};
+    if (is_thought_to_write_scc(places, request) ||
+        (leaves_wqm(request) && scc_live_until(places, choice.place) &&
+         !imitates(places->shader, DEFECT_STRICT_EXIT_CLOBBERS_SCC)))
+        choice = avoid_live_scc(places, request, late);
+    if (leaves_wqm(request))
+        choice.place = keep_helpers_out(places, request, choice.place);
+    choice.place = stay_after_prologue(places, request, choice.place);
+    return choice;
+}
+
+// When SCC has pushed the end of a strict region down, the next search starts above that end. LLVM
+// may then stop before it: at an earlier def of SCC, or at the save of SCC that went in with it.
+static struct mir_instr *stay_after_last_switch(struct places *places,
+                                                const struct request *request, uint32_t *place) {
+    if (*place < places->last_switch && !imitates(places->shader, DEFECT_SWITCH_INSIDE_STRICT))
+        *place = places->last_switch;
+    if (*place == places->last_switch && places->last_scc_save && *place > request->earliest &&
+        leaves_wqm(request) && imitates(places->shader, DEFECT_SWITCH_INSIDE_STRICT))
+        return places->last_scc_save;
+    return instr_at(places, *place);
+}
+
+struct placement place_switch(struct places *places, const struct request *request) {
+    struct choice choice = choose_place(places, request);
+    struct mir_instr *before = stay_after_last_switch(places, request, &choice.place);
+    bool among_terminators = choice.place > places->first_terminator;
+    places->last_switch = choice.place;
+    places->last_scc_save = NULL;
+    if (choice.keeps_scc && scc_live_until(places, choice.place) && !among_terminators) {
+        struct mir_instr *restore = save_scc(places->shader, places->block, before);
+        places->last_scc_save = restore->previous;
+        return (struct placement){restore, false};
     }
-    if (leaves_wqm(&request) && !(request.from & MODES_STRICT))
-        place = keep_helpers_out(places, &request, place);
-    place = stay_after_prologue(places, &request, place);
-    if (place < places->last_switch && !imitates(shader, DEFECT_SWITCH_INSIDE_STRICT))
-        place = places->last_switch;
-    places->last_switch = place;
-
-    struct mir_instr *before = instr_at(places, place);
-    bool among_terminators = place > places->first_terminator;
-    if (writes_scc && scc_live_until(places, place) && !among_terminators)
-        return (struct placement){save_scc(shader, places->block, before), false};
-    if (leaves_wqm(&request) && places->first_terminator < places->end)
-        look_up_slot(shader, before);
-    return (struct placement){before, among_terminators || place == places->end};
+    if (leaves_wqm(request) && places->first_terminator < places->end)
+        look_up_slot(places->shader, before);
+    return (struct placement){before, among_terminators || choice.place == places->end};
 }

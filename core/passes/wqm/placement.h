@@ -14,6 +14,7 @@ struct places {
     uint32_t after_exec_ready; // where EXEC is set up
     uint32_t after_prologue;   // where the live mask is saved as well
     uint32_t last_switch;
+    struct mir_instr *last_scc_save; // that went in with the last switch, or NULL
     bool knows_scc;
 };
 
@@ -41,7 +42,7 @@ struct placement {
 void list_places(struct places *places, struct mir_block *block);
 
 // Saves and restores SCC around the place that it returns, if that is needed.
-struct placement place_switch(struct places *places, struct request request);
+struct placement place_switch(struct places *places, const struct request *request);
 
 static inline bool leaves_wqm(const struct request *request) {
     return request->outer == MODE_WQM && request->to == MODE_EXACT;

@@ -18,10 +18,12 @@ enum mode {
 typedef uint8_t mode_set;
 
 struct instr_facts {
-    mode_set asked;   // by the readers of its results
-    mode_set refused; // whoever asks
-    mode_set needed;  // never MODE_EXACT: an instruction needs that by refusing the others
-    bool wqm_follows; // something after it needs WQM
+    mode_set asked;     // by the readers of its results
+    mode_set refused;   // whoever asks
+    mode_set needed;    // never MODE_EXACT: an instruction needs that by refusing the others
+    mode_set passed_on; // to the producers of its inputs
+    mode_set after;     // the plain modes that are needed after it
+    bool met;           // by the scan, or by a request
     bool runs_in_wqm;
 };
 
@@ -114,6 +116,12 @@ static inline void reaches(const struct shader *shader, enum wqm_defect defect) 
 
 static inline mir_reg new_mask_register(const struct shader *shader) {
     return mir_vreg_new(shader->function, shader->gpu->mask_class);
+}
+
+// Whether it puts a saved mask back in EXEC, without being a terminator.
+static inline bool overwrites_exec(const struct amdgpu *gpu, const struct mir_instr *instr) {
+    return (instr->opcode == gpu->mask_ops[AMDGPU_MASK_MOV] || mir_is(instr, MIR_COPY)) &&
+           instr->operands[0].reg == gpu->exec && mir_is_virtual(instr->operands[1].reg);
 }
 
 static inline struct mir_instr *first_non_phi(const struct mir_block *block) {

@@ -26,8 +26,7 @@ static mode_set modes_for(const struct shader *shader, const struct mir_instr *i
     if (!mir_has(instr, MIR_OP_TERMINATOR) && !amdgpu_depends_on_exec(shader->gpu, instr))
         return MODES_ALL;
     struct instr_facts facts = facts_of(shader, instr);
-    if (mir_has(instr, MIR_OP_BRANCH) && !facts.wqm_follows &&
-        shader->blocks[instr->block->number].out == MODE_EXACT)
+    if (mir_has(instr, MIR_OP_BRANCH) && facts.after == MODE_EXACT)
         return MODE_EXACT;
     if (facts.needed & MODE_STRICT_WWM)
         return MODE_STRICT_WWM;
@@ -98,9 +97,9 @@ static void switch_before(struct walk *walk, uint32_t place, mode_set modes) {
         .from = walk->mode,
         .to = modes,
         .outer = walk->outer,
-        .wqm_follows = instr && facts_of(walk->shader, instr).wqm_follows,
+        .wqm_follows = instr && (facts_of(walk->shader, instr).after & MODE_WQM),
     };
-    struct placement at = place_switch(&walk->places, request);
+    struct placement at = place_switch(&walk->places, &request);
     if (walk->mode & MODES_STRICT)
         leave_strict(walk, at);
     if (modes & MODES_STRICT)
