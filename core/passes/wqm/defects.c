@@ -1,7 +1,8 @@
 #include "core/passes/wqm/defects.h"
 
-#define CRASH_IN_PASS "SIG* in *SIWholeQuadMode*"
-#define CRASH_IN_VERIFIER "SIG* in *MachineVerifier*"
+// A stripped llc has no name for the pass's own frames.
+#define CRASH_IN_PASS "SIG* in *SIWholeQuadMode*|SIG* in *runOnFunction < FPPassManager*"
+#define CRASH_IN_VERIFIER "SIG* in *MachineVerifier*|SIG* in *MachineFunction::verify*"
 #define USE_WITHOUT_DEF                                                                      \
     "No live segment at use|Virtual register defs don't dominate*|Reading virtual register " \
     "without a def"
@@ -28,10 +29,11 @@ const struct llvm_defect wqm_defects[WQM_DEFECT_COUNT] = {
     [DEFECT_DEBUG_HAS_NO_INDEX] = {"wqm-debug-has-no-index", CRASH_IN_PASS},
     [DEFECT_SCC_LIVE_OUT] = {"wqm-scc-live-out", CRASH_IN_PASS},
     [DEFECT_QUERY_FIRST] = {"wqm-query-first", CRASH_IN_PASS},
-    [DEFECT_IDLE_KILL_NO_SUCCESSOR] = {"wqm-idle-kill-no-successor",
-                                       CRASH_IN_PASS "|" CRASH_IN_VERIFIER "|MBB exits via*"},
+    [DEFECT_IDLE_KILL_NO_SUCCESSOR] = {"wqm-idle-kill-no-successor", CRASH_IN_PASS
+                                       "|" CRASH_IN_VERIFIER "|SIG* in *::print*|MBB exits via*"},
     [DEFECT_KILL_PHYSICAL_MASK] = {"wqm-kill-physical-mask", CRASH_IN_PASS},
 
+    [DEFECT_NO_VREGS_PROPERTY] = {"wqm-no-vregs-property", "Function has NoVRegs property*"},
     [DEFECT_QUERY_LOSES_DEAD] = {"wqm-query-loses-dead", "*dead slot has no dead flag*"},
     [DEFECT_QUERY_LOSES_SUBREG] =
         {"wqm-query-loses-subreg",

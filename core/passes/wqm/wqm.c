@@ -41,6 +41,8 @@ static bool run_wqm(struct mir_function *function, struct pass_run *run) {
     LIST_EACH (argument, &function->first->live_ins)
         track_register(&shader, argument->reg);
 
+    bool had_virtual_registers = function->vregs.count;
+
     find_needs(&shader, settle_live_flags(function));
     build_prologue(&shader);
     lower_live_queries(&shader);
@@ -52,6 +54,8 @@ static bool run_wqm(struct mir_function *function, struct pass_run *run) {
     lower_kills(&shader);
     refresh_dead_flags(&shader);
     clear_tracked_kill_flags(&shader);
+    if (function->vregs.count && !had_virtual_registers)
+        reaches(&shader, DEFECT_NO_VREGS_PROPERTY);
 
     return function->instr_limit != shader.input_instr_limit || shader.copies.count ||
            shader.set_inactives.count;
