@@ -135,7 +135,7 @@ static void build_inline_asm(struct generator *generator) {
     enum mir_generic generic = rng_percent(rng, 85) ? MIR_INLINEASM : MIR_INLINEASM_BR;
     emit_create(generator, mir_generic_opcode(generator->sequence->scope->target, generic));
     emit_add(generator, pool_word(rng, WORDS_ASM_TEXT));
-    emit_add(generator, mir_imm(rng_below(rng, 64)));
+    emit_add(generator, mir_imm(rng_below(rng, 256)));
     struct mir_asm_group groups[MOST_GROUPS];
     uint32_t count = 1 + rng_below(rng, MOST_GROUPS);
     for (uint32_t i = 0; i < count; i++)

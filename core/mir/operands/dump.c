@@ -76,8 +76,8 @@ static void dump_asm_options(struct text *out, int64_t options) {
     static const struct {
         int bit;
         const char *name;
-    } names[] = {
-        {0, "sideeffect"}, {3, "mayload"}, {4, "maystore"}, {5, "isconvergent"}, {1, "alignstack"}};
+    } names[] = {{0, "sideeffect"},   {3, "mayload"},    {4, "maystore"},
+                 {5, "isconvergent"}, {1, "alignstack"}, {6, "unwind"}};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (options >> names[i].bit & 1)
             text_printf(out, " [%s]", names[i].name);
@@ -107,13 +107,15 @@ static void dump_asm_group(struct text *out, struct mir_target *target,
 static void dump_annotations(struct text *out, const struct mir_instr *instr, bool after_operand) {
     struct span notes[MIR_NOTES];
     mir_read_notes(instr, notes);
-    for (int note = 0; note < MIR_NOTES; note++)
-        if (notes[note].length && note != MIR_DEACTIVATION_SYMBOL)
-            text_printf(out, "%s %s %.*s", after_operand ? "," : "", mir_note_names[note],
-                        SPAN_ARGS(notes[note]));
-    struct span symbol = notes[MIR_DEACTIVATION_SYMBOL];
-    if (symbol.length)
-        text_printf(out, ", deactivation-symbol %.*s", (int)symbol.length - 1, symbol.chars + 1);
+    for (int note = 0; note < MIR_NOTES; note++) {
+        struct span value = notes[note];
+        if (!value.length)
+            continue;
+        if (*value.chars == '@')
+            value = (struct span){value.chars + 1, value.length - 1};
+        text_printf(out, "%s %s %.*s", after_operand ? "," : "", mir_note_names[note],
+                    (int)value.length, value.chars);
+    }
     for (uint32_t i = 0; i < mir_memory_count(instr); i++)
         text_printf(out, "%s%s", i ? ", " : " :: ", instr->annotations->memory[i]);
 }
