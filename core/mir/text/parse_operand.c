@@ -301,8 +301,12 @@ bool mir_parse_operand(struct cursor *cursor, struct mir_function *function,
     enum { NUMBERING_ROOM = 1 << 16 };
     struct arena scratch = {0};
     struct mir_function empty = {.arena = cursor->arena, .target_flags = function->target_flags};
-    struct parser parser = {*cursor, &empty,   function->target,
-                            true,    &scratch, &(size_t){NUMBERING_ROOM}};
+    struct parser parser = {.cursor = *cursor,
+                            .function = &empty,
+                            .target = function->target,
+                            .strict = true,
+                            .scratch = &scratch,
+                            .numbering_room = &(size_t){NUMBERING_ROOM}};
     bool parsed = parse_operand(&parser, mir_generic_opcode(function->target, MIR_COPY));
     if (parsed) {
         *operand = parser.operands.items[0];
