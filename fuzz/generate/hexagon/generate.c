@@ -43,7 +43,7 @@ static const struct action {
     {{1, 3}, add_negation},
     {{1, 6}, add_pair},
     {{1, 6}, add_half},
-    {{0, 5}, add_round_trip},
+    {{0, 8}, add_round_trip},
     {{1, 0}, add_predicate_pair},
     {{1, 7}, add_repeat},
     {{1, 1}, add_implicit_def},
@@ -52,7 +52,7 @@ static const struct action {
     {{2, 5}, open_if},
     {{1, 4}, open_if_else},
     {{0, 4}, add_short_if},
-    {{2, 6}, open_loop},
+    {{2, 8}, open_loop},
     {{1, 2}, add_escape},
     {{12, 30}, close_scope},
 };

@@ -75,15 +75,15 @@ void add_from_family(struct builder *builder, enum hexagon_family family) {
         add_computation(builder, row);
 }
 
-// Within one kind of register, or between a predicate and a word.
+// Within one kind of register, or back to a predicate from a copy of one.
 void add_copy(struct builder *builder) {
-    static const uint8_t routes[][2] = {
-        {HEXAGON_WORD, HEXAGON_WORD}, {HEXAGON_PAIR, HEXAGON_PAIR}, {HEXAGON_PRED, HEXAGON_PRED},
-        {HEXAGON_PRED, HEXAGON_PRED}, {HEXAGON_WORD, HEXAGON_PRED},
-    };
-    const uint8_t *route = RNG_PICK(&builder->rng, routes);
-    struct mir_operand from = pick_operand(builder, route[0], MAYBE_UNDEFINED);
-    offer(builder, DEFINE(builder, COPY, route[1], from));
+    static const enum hexagon_kind kinds[] = {HEXAGON_WORD, HEXAGON_PAIR, HEXAGON_PRED,
+                                              HEXAGON_PRED};
+    enum hexagon_kind kind = RNG_PICK(&builder->rng, kinds);
+    struct mir_operand from = pick_operand(builder, kind, MAYBE_UNDEFINED);
+    if (kind == HEXAGON_PRED && chance(builder, 30))
+        from = mir_use(offer(builder, DEFINE(builder, C2_tfrpr, HEXAGON_WORD, from)));
+    offer(builder, DEFINE(builder, COPY, kind, from));
 }
 
 void add_export(struct builder *builder) {

@@ -6,7 +6,8 @@
 //
 // It assumes:
 // - Opcodes do what opcodes.def says. Predicates have eight bits, and conditions read the lowest.
-//   A COPY between kinds of register truncates or zero-extends. Status flags are not modelled.
+//   A COPY from a predicate adds zeros; one to a predicate is undefined if it loses bits. Status
+//   flags are not modelled.
 // - An immediate that a pass makes too large for its field loses its upper bits.
 // - IMPLICIT_DEF, an `undef` operand and a register that a call destroys are undefined, as is
 //   whatever is computed from them. The halves of a pair and the bytes of memory are tracked apart.

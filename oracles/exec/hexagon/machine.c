@@ -77,6 +77,16 @@ static struct slot take_half(const struct slot *pair, uint32_t word) {
     return half;
 }
 
+static struct slot narrow(struct slot value) {
+    uint32_t undefined = undefined_lanes(value.undefined);
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        undefined |= (uint32_t)(value.lanes[lane] > UINT8_MAX) << lane;
+        value.lanes[lane] &= UINT8_MAX;
+    }
+    value.undefined = both_words(undefined);
+    return value;
+}
+
 static struct slot pack(const struct slot *low, const struct slot *high) {
     struct slot pair = {.undefined = undefined_lanes(high->undefined) << LANES |
                                      undefined_lanes(low->undefined)};
@@ -257,6 +267,9 @@ static inline void perform(struct machine *machine, struct slot *slots, const st
         __attribute__((fallthrough));
     case STEP_MOVE:
         result = slots[step->in[0]];
+        break;
+    case STEP_NARROW:
+        result = narrow(slots[step->in[0]]);
         break;
     case STEP_HALF:
         result = take_half(&slots[step->in[0]], step->number);

@@ -6,10 +6,6 @@
 #include <string.h>
 #include <xxhash.h>
 
-static HEXAGON_OPERATION(mask) {
-    return a & b;
-}
-
 static HEXAGON_OPERATION(flip) {
     return a ^ b;
 }
@@ -184,15 +180,13 @@ static void decode_opaque(struct decoder *decoder, const struct mir_instr *instr
     }
 }
 
-// A copy to a narrower register drops bits, and one to a wider register adds zeros.
+// A copy to a wider register adds zeros. Passes take it that one to a predicate loses nothing.
 static void decode_copy(struct decoder *decoder, const struct mir_operand *to,
                         const struct mir_operand *from) {
     enum hexagon_kind to_kind = kind_of(decoder, to), from_kind = kind_of(decoder, from);
     struct step step = move(read_register(decoder, from));
-    if (to_kind != from_kind) {
-        static const uint64_t masks[] = {UINT32_MAX, UINT64_MAX, UINT8_MAX};
-        step = compute(mask, step.in[0], constant_slot(decoder, masks[to_kind]));
-    }
+    if (to_kind != from_kind && to_kind != HEXAGON_PAIR)
+        step.kind = to_kind == HEXAGON_PRED ? STEP_NARROW : STEP_HALF;
     write_register(decoder, to, step);
 }
 

@@ -37,6 +37,7 @@ enum step_kind {
     STEP_COMPUTE,   // out = operation(a, b, c, d)
     STEP_MOVE,      // out = a
     STEP_MOVE_FROM, // out = a, in the lanes that came from block `number`
+    STEP_NARROW,    // out = a, which is undefined unless it fits a predicate
     STEP_HALF,      // out = word `number` of a
     STEP_PACK,      // out = the pair of low word a and high word b
     STEP_LOAD,      // out = operation(`size` bytes at a + (b << c))
