@@ -237,8 +237,10 @@ static const struct live_range *analyse(struct liveness *liveness, mir_reg reg) 
     else
         collect_physical(liveness, reg);
     merge_accesses(liveness);
+    uint32_t accesses = liveness->points.count;
     spread_to_predecessors(liveness);
-    sort_points(liveness->points.items, liveness->points.count);
+    if (liveness->points.count > accesses)
+        sort_points(liveness->points.items, liveness->points.count);
 
     struct live_range *range = ARENA_NEW(liveness->arena, struct live_range);
     range->count = liveness->points.count;

@@ -193,6 +193,16 @@ static instr_list *seed(struct analysis *analysis, struct mir_instr *instr) {
     }
 }
 
+static void find_argument_copies(const struct analysis *analysis) {
+    const struct mir_block *entry = analysis->shader->function->first;
+    MIR_EACH_INSTR (instr, entry) {
+        if (entry->predecessors.count || !mir_is(instr, MIR_COPY) || instr->operand_count != 2 ||
+            !mir_is_virtual(instr->operands[0].reg))
+            return;
+        facts(analysis, instr)->copies_argument = true;
+    }
+}
+
 static void seed_function(struct analysis *analysis) {
     struct shader *shader = analysis->shader;
     struct block_order order = order_blocks(shader->arena, shader->function);
@@ -326,6 +336,7 @@ void find_needs(struct shader *shader, struct liveness *liveness) {
             shader->gpu->has_derivatives && amdgpu_is_pixel_shader(shader->function),
         .outputs_need_wqm = mir_has_attribute(shader->function, "amdgpu-ps-wqm-outputs"),
     };
+    find_argument_copies(&analysis);
     seed_function(&analysis);
     spread(&analysis);
     save_masks_in_wqm(&analysis);

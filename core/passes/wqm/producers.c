@@ -84,6 +84,7 @@ void find_producers(struct producer_search *search, const struct mir_operand *us
         find_virtual(search, use, modes);
     } else if (use->reg && !amdgpu_is_reserved(shader->gpu, shader->function, use->reg)) {
         track_register(shader, use->reg);
-        follow_defs(search, use, live_before(search->liveness, use->reg, use->instr), modes);
+        if (!facts_of(shader, use->instr).copies_argument)
+            follow_defs(search, use, live_before(search->liveness, use->reg, use->instr), modes);
     }
 }

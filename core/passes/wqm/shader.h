@@ -18,12 +18,13 @@ enum mode {
 typedef uint8_t mode_set;
 
 struct instr_facts {
-    mode_set asked;     // by the readers of its results
-    mode_set refused;   // whoever asks
-    mode_set needed;    // never MODE_EXACT: an instruction needs that by refusing the others
-    mode_set passed_on; // to the producers of its inputs
-    mode_set after;     // the plain modes that are needed after it
-    bool met;           // by the scan, or by a request
+    mode_set asked;       // by the readers of its results
+    mode_set refused;     // whoever asks
+    mode_set needed;      // never MODE_EXACT: an instruction needs that by refusing the others
+    mode_set passed_on;   // to the producers of its inputs
+    mode_set after;       // the plain modes that are needed after it
+    bool met;             // by the scan, or by a request
+    bool copies_argument; // so that nothing before it writes a physical register
     bool runs_in_wqm;
 };
 
