@@ -237,12 +237,17 @@ struct mir_operand builder_pick_tuple(struct builder *builder, uint32_t words) {
     return mir_use(reg);
 }
 
-void builder_set_scc(struct builder *builder, const struct mir_opcode *comparison,
-                     struct mir_operand left, struct mir_operand right) {
-    struct mir_instr *instr = EMIT(builder, comparison, left, right);
-    instr->operands[instr->operand_count - 1].flags &= ~MIR_DEAD;
+void builder_keep_scc(struct builder *builder) {
+    MIR_EACH_OPERAND (operand, builder->block->last)
+        operand->flags &= ~MIR_DEAD;
     builder->scc_is_live = true;
     builder->scc_is_doubtful = builder->doubtful;
+}
+
+void builder_set_scc(struct builder *builder, const struct mir_opcode *comparison,
+                     struct mir_operand left, struct mir_operand right) {
+    EMIT(builder, comparison, left, right);
+    builder_keep_scc(builder);
 }
 
 void builder_settle_scc(struct builder *builder) {

@@ -125,9 +125,11 @@ struct mir_operand builder_constant(struct builder *builder);
 
 // A new, certain mask with no bit for an inactive lane.
 struct mir_operand builder_compare(struct builder *builder);
-// Leaves the outcome of a scalar comparison in SCC.
+// Leaves the outcome of a scalar comparison in SCC, for a later step to read.
 void builder_set_scc(struct builder *builder, const struct mir_opcode *comparison,
                      struct mir_operand left, struct mir_operand right);
+// The same for the SCC of the instruction that has just been emitted.
+void builder_keep_scc(struct builder *builder);
 // Emits the pending reader of SCC, if there is one.
 void builder_settle_scc(struct builder *builder);
 

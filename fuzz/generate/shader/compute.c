@@ -115,10 +115,25 @@ void step_ballot(struct shader *shader) {
                   EMIT_INTO(builder, builder_new_vector(builder), builder->basics->copy, mask));
 }
 
+// A link of a wide addition, which reads SCC and sets it again.
+static void add_with_carry(struct shader *shader) {
+    struct builder *builder = &shader->builder;
+    builder->doubtful |= builder->scc_is_doubtful;
+    builder->scc_is_live = false;
+    struct mir_operand addend = builder_pick(builder, VALUE_SCALAR);
+    builder_offer(builder, VALUE_SCALAR,
+                  EMIT_INTO(builder, builder_new(builder, builder->basics->scalar),
+                            shader->specials->add_with_carry, addend, mir_imm(1)));
+    builder_keep_scc(builder);
+}
+
 void step_scalar_compare(struct shader *shader) {
     struct builder *builder = &shader->builder;
     if (builder->scc_is_live) {
-        builder_settle_scc(builder);
+        if (builder_chance(builder, 40))
+            add_with_carry(shader);
+        else
+            builder_settle_scc(builder);
         return;
     }
     struct mir_operand left = builder_pick(builder, VALUE_SCALAR);

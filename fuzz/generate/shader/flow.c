@@ -1,5 +1,7 @@
 #include "fuzz/generate/shader/flow.h"
 
+#include "fuzz/generate/shader/branches.h"
+
 enum { DEEPEST_REGION = 6, DEEPEST_LOOP = 2 };
 
 enum region_kind { DIVERGENT_IF, UNIFORM_IF, DIVERGENT_LOOP, UNIFORM_LOOP };
@@ -21,25 +23,6 @@ struct flow flow_start(struct builder *builder) {
     return (struct flow){.builder = builder, .skip = builder->basics->if_exec[0]};
 }
 
-// Blocks and branches.
-
-static struct mir_block *add_block_after(struct mir_block *block) {
-    return mir_block_new(block->function, block);
-}
-
-static void branch_if(struct builder *builder, const struct mir_opcode *branch,
-                      struct mir_block *target) {
-    EMIT(builder, branch, mir_block_operand(target));
-    mir_add_edge(builder->block, target);
-}
-
-static void go_to(struct builder *builder, struct mir_block *target) {
-    if (builder->block->next != target || builder_chance(builder, 60))
-        EMIT(builder, builder->basics->branch, mir_block_operand(target));
-    mir_add_edge(builder->block, target);
-    builder->block = target;
-}
-
 void flow_continue_in_new_block(struct flow *flow) {
     struct builder *builder = flow->builder;
     go_to(builder, add_block_after(builder->block));
@@ -47,30 +30,9 @@ void flow_continue_in_new_block(struct flow *flow) {
         mir_add_live_in(builder->block, builder->gpu->scc);
 }
 
-// Block layout comes later, so an arm may lie anywhere.
-static struct mir_block *add_arm(struct builder *builder) {
-    return mir_block_new(builder->function, builder_chance(builder, 15) ? NULL : builder->block);
-}
-
-// Lane masks.
-
-static struct mir_operand read_exec(const struct builder *builder) {
-    return mir_use(builder->gpu->exec);
-}
-
-static struct mir_operand combine(struct builder *builder, enum amdgpu_mask_op op,
-                                  struct mir_operand left, struct mir_operand right) {
-    return EMIT_INTO(builder, builder_new_mask(builder), builder->gpu->mask_ops[op], left, right);
-}
-
 static void accumulate(struct builder *builder, struct mir_operand total,
                        struct mir_operand lanes) {
     EMIT(builder, builder->gpu->mask_ops[AMDGPU_MASK_OR], operand_writing(total), lanes, total);
-}
-
-static void update_exec(struct builder *builder, const struct mir_opcode *opcode,
-                        struct mir_operand lanes) {
-    EMIT(builder, opcode, mir_def(builder->gpu->exec), read_exec(builder), lanes);
 }
 
 static void rejoin(struct flow *flow, struct mir_operand resting) {
@@ -79,6 +41,9 @@ static void rejoin(struct flow *flow, struct mir_operand resting) {
         update_exec(builder, builder->gpu->mask_ops[AMDGPU_MASK_OR], resting);
         return;
     }
+    // LLVM splits the block where the mask is the copy of a phi.
+    if (builder_chance(builder, 8))
+        resting = EMIT_INTO(builder, builder_new_mask(builder), builder->basics->copy, resting);
     update_exec(builder, builder->gpu->mask_terminators[AMDGPU_MASK_OR], resting);
     flow_continue_in_new_block(flow);
 }
@@ -183,17 +148,10 @@ static void enter_arm(struct builder *builder, struct region *region,
 
 static void open_divergent_if(struct flow *flow, struct mir_operand condition, bool has_else) {
     struct builder *builder = flow->builder;
-    const struct amdgpu *gpu = builder->gpu;
     struct region region = {.kind = DIVERGENT_IF, .else_follows = has_else};
     builder_settle_scc(builder);
     start_phi(builder, &region);
-    region.resting =
-        EMIT_INTO(builder, builder_new(builder, gpu->mask_class), builder->basics->copy,
-                  read_exec(builder), mir_reg_operand(gpu->exec, 0, MIR_DEF | MIR_IMPLICIT));
-    struct mir_operand entering = combine(builder, AMDGPU_MASK_AND, region.resting, condition);
-    if (has_else || flow->loses_lanes)
-        region.resting = combine(builder, AMDGPU_MASK_XOR, entering, region.resting);
-    EMIT(builder, gpu->mask_terminators[AMDGPU_MASK_MOV], mir_def(gpu->exec), entering);
+    region.resting = narrow_exec(builder, condition, has_else || flow->loses_lanes);
     enter_arm(builder, &region, flow->skip);
     push_region(flow, &region);
 }
@@ -459,5 +417,9 @@ void flow_close_waterfall(struct flow *flow, const struct waterfall *waterfall) 
     update_exec(builder, gpu->mask_terminators[AMDGPU_MASK_XOR], waterfall->waiting);
     branch_if(builder, builder->basics->if_exec[1], waterfall->header);
     flow_continue_in_new_block(flow);
+    // Where SCC was live across the loop, it is restored first.
+    if (builder_chance(builder, 25))
+        builder_set_scc(builder, builder->basics->scalar_is_greater,
+                        builder_pick_certain(builder, VALUE_SCALAR), mir_imm(0));
     EMIT(builder, gpu->mask_ops[AMDGPU_MASK_MOV], mir_def(gpu->exec), waterfall->entry_exec);
 }

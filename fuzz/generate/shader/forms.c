@@ -319,6 +319,8 @@ static struct mir_operand emit_form(struct forms *forms, const struct form *form
         char letter = form->sources[i].letter;
         if (letter == LITERAL) {
             sources[i] = mir_imm(form->sources[i].literal);
+        } else if (letter == 't' && given.result.reg) {
+            sources[i] = operand_reading(given.result);
         } else if (letter == 't') {
             struct mir_operand earlier = chosen.reg ? chosen : pick_source(forms, 'v');
             given.result = builder_new(builder, builder->basics->vectors[1]);

@@ -137,10 +137,19 @@ void step_set_inactive(struct shader *shader) {
         builder_offer(builder, VALUE_WHOLE_WAVE, value);
 }
 
-// Helper lanes get no result.
+// Helper lanes get no result, even where it replaces a variable.
 void step_atomic(struct shader *shader) {
-    shader->builder.doubtful = true;
-    forms_emit_any(&shader->forms, FORM_ATOMIC);
+    struct builder *builder = &shader->builder;
+    struct value *variable = builder_find(builder, VALUE_VECTOR, false);
+    builder->doubtful = true;
+    if (!variable || variable->subreg || variable->read_only || builder_chance(builder, 75)) {
+        forms_emit_any(&shader->forms, FORM_ATOMIC);
+        return;
+    }
+    variable->doubtful = true;
+    struct mir_operand operand = builder_read(builder, variable);
+    forms_emit(&shader->forms, FORM_ATOMIC,
+               (struct form_operands){operand_writing(operand), operand});
 }
 
 void step_blend_exports(struct shader *shader) {
@@ -189,8 +198,9 @@ static void remove_by_mask(struct shader *shader, enum amdgpu_role role) {
         condition = mir_imm(~doomed);
     else if (choice == 1 && (builder->divergence || builder_chance(builder, 20)))
         condition = mir_imm(doomed);
-    else if (choice == 9 && shader_risks(shader, HAZARD_ODD_OPERAND))
-        condition = mir_reg_operand(builder_new_mask(builder).reg, 0, MIR_UNDEF);
+    else if (choice > 6 && shader_risks(shader, HAZARD_ODD_OPERAND))
+        condition = choice == 9 ? mir_reg_operand(builder_new_mask(builder).reg, 0, MIR_UNDEF)
+                                : builder_constant(builder);
     else if (choice < 6 && (!doomed || shader_risks(shader, HAZARD_OUTER_KILL_MASK)))
         condition = builder_pick_certain(builder, VALUE_MASK);
     else
@@ -223,7 +233,7 @@ static void remove_by_comparison(struct shader *shader) {
 }
 
 void step_kill(struct shader *shader) {
-    if (builder_chance(&shader->builder, 45))
+    if (builder_chance(&shader->builder, 30))
         remove_by_comparison(shader);
     else
         remove_by_mask(shader, AMDGPU_KILL_MASK);

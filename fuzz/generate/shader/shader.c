@@ -26,6 +26,7 @@ static const void *find_specials(struct mir_target *target) {
         .debug_value = mir_generic_opcode(target, MIR_DBG_VALUE),
         .compare_to_vcc = mir_opcode_named(target, "V_CMP_LT_U32_e32"),
         .select_by_vcc = mir_opcode_named(target, "V_CNDMASK_B32_e32"),
+        .add_with_carry = mir_opcode_named(target, "S_ADDC_U32"),
         .wide_moves = {mir_opcode_named(target, "S_MOV_B64"),
                        mir_opcode_named(target, "V_MOV_B64_PSEUDO")},
         .scalar_pair = mir_class_named(target, "sreg_64_xexec"),

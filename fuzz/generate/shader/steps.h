@@ -39,6 +39,7 @@ struct shader {
 struct specials {
     const struct mir_opcode *end_program, *return_to_epilog, *return_to_caller, *trap;
     const struct mir_opcode *live_mask, *debug_value, *compare_to_vcc, *select_by_vcc;
+    const struct mir_opcode *add_with_carry;
     mir_reg vgprs[4], sgprs[2];
     const struct mir_opcode *wide_moves[2]; // scalar, vector
     const struct mir_class *scalar_pair;

@@ -71,11 +71,7 @@ static void adopt_exec(struct wave *wave, const struct op *op) {
 
 static struct mask find_doomed(const struct wave *wave, const struct op *op) {
     if (op->is.variant != AMDGPU_KILL_COMPARE) {
-        const struct mir_operand *operands = op->instr->operands;
-        bool doomed_if_set = operands[AMDGPU_KILL_OPERAND].imm;
-        if (operands[AMDGPU_KILL_SOURCE].kind == MIR_IMMEDIATE)
-            return (struct mask){
-                !operands[AMDGPU_KILL_SOURCE].imm == !doomed_if_set ? UINT64_MAX : 0, UINT64_MAX};
+        bool doomed_if_set = wave_read_word(wave, op->uses[AMDGPU_KILL_OPERAND], 0).bits;
         struct mask mask = wave_read_mask(wave, op->uses[AMDGPU_KILL_SOURCE]);
         return (struct mask){doomed_if_set ? mask.bits : ~mask.bits, mask.known};
     }
