@@ -12,6 +12,7 @@ enum defect {
     DEFECT_DEBUG_USE,
     DEFECT_STALE_KILL,
     DEFECT_PHYSICAL_REGISTER,
+    DEFECT_STAYS_SSA,
     DEFECT_COUNT
 };
 
@@ -23,6 +24,7 @@ static const struct llvm_defect defects[DEFECT_COUNT] = {
     [DEFECT_STALE_KILL] = {"wwm-stale-kill", "*killed in block, but needed live out*|"
                                              "*Using a killed virtual register*"},
     [DEFECT_PHYSICAL_REGISTER] = {"wwm-physical-register", "*undefined physical register*"},
+    [DEFECT_STAYS_SSA] = {"wwm-stays-ssa", "*register defs in SSA form*"},
 };
 
 // In the order in which they are carried out.
@@ -320,6 +322,14 @@ static void clear_stale_flags(const struct survey *survey) {
                 operand->flags &= ~(MIR_KILLED | MIR_DEAD);
 }
 
+static bool is_ssa(const struct mir_function *function) {
+    LIST_EACH (vreg, &function->vregs)
+        if (vreg->references && vreg->references->references.next &&
+            mir_is_def(vreg->references->references.next))
+            return false;
+    return true;
+}
+
 static bool fix_wwm_liveness(struct mir_function *function, struct pass_run *run) {
     if (!function->first)
         return false;
@@ -328,6 +338,8 @@ static bool fix_wwm_liveness(struct mir_function *function, struct pass_run *run
     survey.loops = find_loops(function->arena, function, &survey.dominators);
     locate_wwm(&survey);
     plan_repairs(&survey);
+    if ((survey.repairs.count || run->reached) && is_ssa(function))
+        pass_imitates(run, DEFECT_STAYS_SSA);
     if (!survey.repairs.count)
         return false;
 

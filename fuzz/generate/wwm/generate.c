@@ -130,14 +130,11 @@ static void step_inline_asm(struct writer *writer) {
     builder_offer(builder, VALUE_VECTOR, result);
 }
 
+// It has no variable: the pass looks only at the register, and llc renumbers metadata.
 static void step_debug_value(struct writer *writer) {
-    static const struct mir_annotations located = {.debug_location = MIR_STOCK_LOCATION};
     struct builder *builder = &writer->builder;
-    struct mir_instr *instr =
-        EMIT(builder, mir_generic_opcode(builder->gpu->target, MIR_DBG_VALUE),
-             builder_pick(builder, VALUE_VECTOR), mir_use(0), mir_text_operand(MIR_STOCK_VARIABLE),
-             mir_text_operand(MIR_EMPTY_EXPRESSION));
-    instr->annotations = &located;
+    EMIT(builder, mir_generic_opcode(builder->gpu->target, MIR_DBG_VALUE),
+         builder_pick(builder, VALUE_VECTOR), mir_use(0));
 }
 
 // WWM code.
@@ -203,7 +200,7 @@ static const struct step {
     {300, 4, step_pair},
     {100, 3, step_undefined},
     {600, 3, step_export},
-    {6, 6, step_physical},
+    {3, 6, step_physical},
     {40, 6, step_inline_asm},
     {40, 8, step_debug_value},
     {750, 8, .shape = nest_open_divergent_if},

@@ -6,8 +6,8 @@
 #include "fuzz/subjects/subject.h"
 
 // A case of n genes has about WWM_BASE_SIZE + n * WWM_GENE_SIZE instructions.
-#define WWM_BASE_SIZE 20.0F
-#define WWM_GENE_SIZE 6.0F
+#define WWM_BASE_SIZE 31.0F
+#define WWM_GENE_SIZE 5.5F
 
 // It ends with a zeroed entry.
 extern const struct mir_target_spec wwm_targets[];

@@ -73,11 +73,12 @@ static struct nested_region start_if(struct builder *builder, bool is_divergent)
     return region;
 }
 
-static void enter_masked_arm(const struct nest *nest, const struct nested_region *region) {
+// Goes on in a new block, or in `skip` if no lane is active.
+static void enter_masked_arm(const struct nest *nest, struct mir_block *skip) {
     struct builder *builder = nest->builder;
-    EMIT(builder, nest->mask_branch, mir_block_operand(region->after),
+    EMIT(builder, nest->mask_branch, mir_block_operand(skip),
          mir_reg_operand(builder->gpu->exec, 0, MIR_IMPLICIT));
-    mir_add_edge(builder->block, region->after);
+    mir_add_edge(builder->block, skip);
     struct mir_block *arm = add_arm(builder);
     branch_if(builder, builder->basics->branch, arm);
     builder->block = arm;
@@ -91,7 +92,7 @@ void nest_open_divergent_if(struct nest *nest) {
     struct nested_region region = start_if(builder, true);
     region.resting = narrow_exec(builder, condition, region.else_follows);
     region.outside = region.survivors = builder_scope(builder);
-    enter_masked_arm(nest, &region);
+    enter_masked_arm(nest, region.after);
     push_region(nest, &region);
 }
 
@@ -123,7 +124,7 @@ static void enter_else(const struct nest *nest, struct nested_region *region) {
     region->results = phis_pass_on(builder, &region->results);
     region->resting = combine(builder, AMDGPU_MASK_AND, read_exec(builder), finished);
     update_exec(builder, gpu->mask_terminators[AMDGPU_MASK_XOR], region->resting);
-    enter_masked_arm(nest, region);
+    enter_masked_arm(nest, region->after);
 }
 
 // Loops.
@@ -250,14 +251,15 @@ void nest_open_uniform_loop(struct nest *nest) {
 }
 
 // Some lanes go ahead to the header, and wait there with their variables while the rest go on.
-static void send_lanes_ahead(struct builder *builder, struct nested_region *loop) {
+static void send_lanes_ahead(const struct nest *nest, struct nested_region *loop) {
+    struct builder *builder = nest->builder;
     struct mir_operand bit = pick_bit(builder);
     struct mir_operand ahead = EMIT_INTO(builder, builder_new_mask(builder),
                                          builder->basics->is_greater, loop->trips.value, bit);
     loop->waiting.value = combine(builder, AMDGPU_MASK_OR, ahead, loop->waiting.value);
     assign_variables(builder, loop);
     update_exec(builder, builder->gpu->mask_terminators[AMDGPU_MASK_ANDN2], ahead);
-    branch_if(builder, builder->basics->if_exec[0], loop->header);
+    enter_masked_arm(nest, loop->header);
 }
 
 void nest_continue(struct nest *nest) {
@@ -265,13 +267,13 @@ void nest_continue(struct nest *nest) {
     if (!nest->regions.count || !nest->regions.items[nest->regions.count - 1].header)
         return;
     struct nested_region *loop = &nest->regions.items[nest->regions.count - 1];
-    if (loop->waiting.phi) {
-        send_lanes_ahead(builder, loop);
-    } else {
-        assign_variables(builder, loop);
-        branch_if(builder, test_scalar(builder, loop->trips.value, mir_imm(0)), loop->header);
-    }
     nest->has_irregular_loop = true;
+    if (loop->waiting.phi) {
+        send_lanes_ahead(nest, loop);
+        return;
+    }
+    assign_variables(builder, loop);
+    branch_if(builder, test_scalar(builder, loop->trips.value, mir_imm(0)), loop->header);
     go_on_in_new_block(builder);
 }
 
