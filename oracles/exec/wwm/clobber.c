@@ -28,34 +28,44 @@ static const uint64_t *find_wwm_code(struct arena *arena, const struct mir_funct
 
 // The input.
 
-static bool is_read_in(const uint64_t *code, const struct mir_function *function, mir_reg reg) {
-    MIR_EACH_REFERENCE (operand, function, reg)
-        if (mir_is_use(operand) && !mir_is_implicit(operand) && bits_has(code, operand->instr->id))
+static bool is_defined_in_wwm(const uint64_t *wwm_code, const struct mir_function *function,
+                              mir_reg reg) {
+    MIR_EACH_REFERENCE (def, function, reg) {
+        if (!mir_is_def(def))
+            break;
+        if (bits_has(wwm_code, def->instr->id) || llvm8_sets_inactive_lanes(def->instr))
             return true;
+    }
     return false;
 }
 
-// Follows each ordinary definition that WWM code reads by making its inactive lanes undefined.
-static void undefine_leftover_lanes(struct mir_function *function) {
+// Makes `use` read a copy, taken before `entry`, whose inactive lanes are undefined.
+static void hide_inactive_lanes(struct mir_function *function, struct mir_instr *entry,
+                                struct mir_operand *use) {
+    mir_reg copy = mir_vreg_new(function, mir_vreg(function, use->reg)->reg_class);
+    struct mir_operand operands[] = {mir_def(copy), mir_use(use->reg),
+                                     mir_reg_operand(use->reg, 0, MIR_UNDEF)};
+    const struct mir_opcode *opcode = mir_opcode_named(function->target, "V_SET_INACTIVE_B32");
+    mir_insert(entry->block, entry, mir_instr_make(function, opcode, operands, COUNT_OF(operands)));
+    mir_set_reg(use, copy);
+}
+
+static void limit_what_wwm_code_sees(struct mir_function *function) {
     const struct amdgpu *gpu = amdgpu_of(function->target);
-    const struct mir_opcode *set_inactive = mir_opcode_named(gpu->target, "V_SET_INACTIVE_B32");
     const uint64_t *wwm_code = find_wwm_code(function->arena, function);
-    LIST(struct mir_operand *) defs = {0};
-    for (uint32_t index = 0; index < function->vregs.count; index++) {
-        mir_reg reg = mir_virtual(index);
-        if (amdgpu_bank(gpu, function, reg) != AMDGPU_VGPR || !is_read_in(wwm_code, function, reg))
-            continue;
-        MIR_EACH_REFERENCE (def, function, reg)
-            if (mir_is_def(def) && !bits_has(wwm_code, def->instr->id) &&
-                !llvm8_sets_inactive_lanes(def->instr))
-                LIST_PUSH(function->arena, &defs, def);
-    }
-    LIST_EACH (def, &defs) {
-        mir_reg reg = (*def)->reg;
-        struct mir_operand operands[] = {mir_def(reg), mir_use(reg),
-                                         mir_reg_operand(reg, 0, MIR_UNDEF)};
-        mir_insert((*def)->instr->block, (*def)->instr->next,
-                   mir_instr_make(function, set_inactive, operands, COUNT_OF(operands)));
+    MIR_EACH_BLOCK (block, function) {
+        struct mir_instr *entry = NULL;
+        MIR_EACH_INSTR (instr, block) {
+            if (!bits_has(wwm_code, instr->id)) {
+                entry = instr;
+                continue;
+            }
+            MIR_EACH_OPERAND (use, instr)
+                if (entry && mir_is_use(use) && mir_is_virtual(use->reg) &&
+                    amdgpu_bank(gpu, function, use->reg) == AMDGPU_VGPR &&
+                    !is_defined_in_wwm(wwm_code, function, use->reg))
+                    hide_inactive_lanes(function, entry, use);
+        }
     }
 }
 
@@ -151,7 +161,7 @@ static const struct wave_rules rules = {.observe_result = make_clobberer};
 static const struct behaviour *observe(struct arena *arena, const struct mir_function *input,
                                        enum effort effort, struct exec_report *report) {
     struct mir_function *runnable = make_runnable(arena, input);
-    undefine_leftover_lanes(runnable);
+    limit_what_wwm_code_sees(runnable);
     return wave_observe(&rules, arena, runnable, effort, report);
 }
 
