@@ -8,7 +8,7 @@ void lower_live_queries(struct shader *shader) {
         const struct mir_operand *result = &(*query)->operands[0];
         struct mir_operand def = mir_reg_operand(result->reg, result->subreg, result->flags);
         if (def.subreg && imitates(shader, DEFECT_QUERY_LOSES_SUBREG))
-            def = mir_def(def.reg);
+            def = mir_reg_operand(def.reg, 0, def.flags & ~MIR_UNDEF);
         if ((def.flags & MIR_DEAD) && imitates(shader, DEFECT_QUERY_LOSES_DEAD))
             def.flags &= ~MIR_DEAD;
         struct mir_instr *copy = MIR_BUILD((*query)->block, *query, shader->opcodes->copy, def,

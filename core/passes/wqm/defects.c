@@ -28,10 +28,9 @@ const struct llvm_defect wqm_defects[WQM_DEFECT_COUNT] = {
 
     [DEFECT_DEBUG_HAS_NO_INDEX] = {"wqm-debug-has-no-index", CRASH_IN_PASS},
     [DEFECT_SCC_LIVE_OUT] = {"wqm-scc-live-out", CRASH_IN_PASS},
-    [DEFECT_QUERY_FIRST] = {"wqm-query-first", CRASH_IN_PASS},
+    [DEFECT_QUERY_FIRST] = {"wqm-query-first", CRASH_IN_PASS "|Bad instruction parent pointer"},
     [DEFECT_IDLE_KILL_NO_SUCCESSOR] = {"wqm-idle-kill-no-successor", CRASH_IN_PASS
                                        "|" CRASH_IN_VERIFIER "|SIG* in *::print*|MBB exits via*"},
-    [DEFECT_KILL_PHYSICAL_MASK] = {"wqm-kill-physical-mask", CRASH_IN_PASS},
 
     [DEFECT_NO_VREGS_PROPERTY] = {"wqm-no-vregs-property", "Function has NoVRegs property*"},
     [DEFECT_QUERY_LOSES_DEAD] = {"wqm-query-loses-dead", "*dead slot has no dead flag*"},

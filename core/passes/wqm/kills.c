@@ -167,8 +167,6 @@ static struct mir_instr *lower_mask_kill(struct shader *shader, struct mir_instr
         lower_idle_kill(&lowering);
         return NULL;
     }
-    if (mir_is_physical(mask.reg))
-        reaches(shader, DEFECT_KILL_PHYSICAL_MASK);
 
     remove_from_live_mask(&lowering, kills_all ? mir_use(shader->gpu->exec)
                                                : find_dying_lanes(&lowering, fatal_value));
