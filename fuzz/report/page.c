@@ -47,6 +47,16 @@ static const char head[] =
     "1.8; }\n"
     ".c0 { color: #27c; } .c1 { color: #e70; } .c2 { color: #2a6; } .c3 { color: #b5c; }\n"
     ".c4 { color: #c9a400; } .c5 { color: #888; }\n"
+    ".lanes figure > div { max-height: 40em; overflow: auto; }\n"
+    ".step { display: flex; gap: .6em; align-items: center; border-bottom: 1px solid var(--shade); "
+    "}\n"
+    ".step span { display: flex; flex: 0 0 16em; } .step code { font-size: 11px; }\n"
+    ".step i { flex: 1; height: 13px; } .step i:nth-child(4n) { margin-right: 2px; }\n"
+    ".key { color: var(--faint); margin-bottom: 0; }\n"
+    ".key i { display: inline-block; width: .8em; height: .8em; margin-left: .7em; }\n"
+    ".live { background: #37b; } .helper { background: #ea3; } .strict { background: #a6c; }\n"
+    ".either { background: #8888; } .off { background: #8882; } .faulty { background: #e443; }\n"
+    ".marked { outline: 1.5px solid var(--alarm); z-index: 1; }\n"
     "</style>\n";
 
 // Each %s takes a string, which is escaped. There is no other conversion.
