@@ -84,19 +84,32 @@ static void discard_sample(struct bucket *bucket) {
     bucket->queued = false;
 }
 
+static void open_bucket(struct inquiry *inquiry, struct bucket *bucket, const char *signature,
+                        uint64_t key) {
+    bucket->sighting = sighting_for(shared_subject(inquiry->shared, bucket->subject), key);
+    if (bucket->sighting->count)
+        LIST_PUSH(
+            inquiry->arena, &inquiry->status->subjects[bucket->subject].debuts,
+            (struct debut){arena_strdup(inquiry->arena, signature), bucket->sighting->first_case});
+}
+
 static bool take_sample(struct inquiry *inquiry, struct bucket *bucket, struct arena *arena,
                         struct error *error) {
     const struct plan *plan = inquiry->status->plan;
     const struct subject *subject = plan->subjects.items[bucket->subject];
     struct sample sample;
-    if (!sample_read(arena, bucket->path, &sample, error))
-        return false;
-    bucket->sighting =
-        sighting_for(shared_subject(inquiry->shared, bucket->subject), sample_key(&sample.outcome));
+    struct error damaged;
+    if (!sample_read(arena, bucket->path, &sample, &damaged)) {
+        inquiry->status->unconfirmed++;
+        discard_sample(bucket);
+        return true;
+    }
+    const char *signature = outcome_signature(arena, subject, &sample.outcome);
+    if (!bucket->sighting)
+        open_bucket(inquiry, bucket, signature, sample_key(&sample.outcome));
     bucket->named = sample.outcome.defect != NULL;
     if (bucket->named && bucket->finding == NAME_ABSENT)
-        bucket->finding =
-            ledger_find(inquiry->ledger, outcome_signature(arena, subject, &sample.outcome));
+        bucket->finding = ledger_find(inquiry->ledger, signature);
     if (bucket->named && bucket->finding != NAME_ABSENT) {
         discard_sample(bucket);
         return true;
@@ -160,8 +173,8 @@ static bool advance(struct inquiry *inquiry, struct bucket *bucket, struct arena
                take_sample(inquiry, bucket, arena, error);
     if (bucket->named && bucket->finding != NAME_ABSENT)
         credit(inquiry, bucket);
-    else
-        bucket->sighting->sampled &= !may_sample_again(inquiry, bucket);
+    else if (bucket->sighting && may_sample_again(inquiry, bucket))
+        bucket->sighting->sampled = false;
     return true;
 }
 

@@ -90,7 +90,7 @@ void job_reap(struct job *job) {
         describe_death(job);
 
     bool from_outside = job->process.signal == SIGKILL && !job->killed_for;
-    if (shared->state != JOB_RUNNING || shared_job_has_leftovers(shared))
+    if (shared->state != JOB_RUNNING || shared->heartbeat || shared_job_has_leftovers(shared))
         job->false_starts = 0;
     else if (!from_outside && ++job->false_starts == MOST_FALSE_STARTS) {
         fail(&shared->error, "workers keep failing (%s)\n%s%s", shared->death,

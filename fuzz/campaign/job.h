@@ -16,7 +16,7 @@ struct job {
     double silent_seconds, working_seconds;
     uint64_t settled_memory; // after its first second of work
     const char *killed_for;
-    uint32_t false_starts; // deaths in a row, each with no case to blame
+    uint32_t false_starts; // deaths in a row, each before any case
 };
 
 void job_init(struct job *job, const struct shared *shared, uint32_t index);

@@ -16,16 +16,18 @@ static const char *or_empty(const char *string) {
 uint64_t sample_key(const struct outcome *outcome) {
     const char *name = outcome->defect ? outcome->defect : or_empty(outcome->symptom);
     uint64_t kind = outcome->defect ? 0 : outcome->verdict << 8 | outcome->blame;
-    return XXH3_64bits_withSeed(name, strlen(name), kind) | (uint64_t)1 << 63;
+    return XXH3_64bits_withSeed(name, strcspn(name, "\n"), kind) | (uint64_t)1 << 63;
 }
 
 bool sample_write(const char *folder, const struct sample *sample, struct error *error) {
     const struct outcome *outcome = &sample->outcome;
     struct text path = {0}, contents = {0};
     text_printf(&path, "%s/%016" PRIx64 "%s", folder, sample_key(outcome), extension);
-    text_printf(&contents, "%s\n%s\n%s\n%s\n%s", verdict_name(outcome->verdict),
-                blame_name(outcome->blame), or_empty(outcome->defect), or_empty(outcome->symptom),
-                sample->text);
+    const char *lines[HEADER_LINES] = {verdict_name(outcome->verdict), blame_name(outcome->blame),
+                                       or_empty(outcome->defect), or_empty(outcome->symptom)};
+    for (int i = 0; i < HEADER_LINES; i++)
+        text_printf(&contents, "%.*s\n", (int)strcspn(lines[i], "\n"), lines[i]);
+    text_puts(&contents, sample->text);
     bool ok = file_write(path.chars, contents.chars, contents.length, error);
     text_free(&path);
     text_free(&contents);

@@ -22,6 +22,7 @@ enum {
 struct sighting {
     _Atomic uint64_t key; // a hash of the signature; 0 while the entry is free
     _Atomic uint64_t count;
+    uint64_t first_case; // how many tickets had been taken when it was first seen
     atomic_bool sampled; // the supervisor clears this when it wants another sample
 };
 

@@ -5,11 +5,18 @@
 #include "fuzz/campaign/tally.h"
 #include "fuzz/findings/finding.h"
 
+// After how many of a subject's cases this run first met a provisional signature.
+struct debut {
+    const char *signature;
+    uint64_t cases;
+};
+
 struct subject_status {
     const struct subject *subject;
     const char *reference; // NULL until a worker has opened the subject
     struct tally tally;
     uint32_t edges;
+    LIST(struct debut) debuts;
 };
 
 struct status {

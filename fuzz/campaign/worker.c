@@ -134,7 +134,8 @@ static void queue_sample(struct worker *worker, const struct outcome *outcome, c
 static void note_failure(struct worker *worker, const struct outcome *outcome,
                          const struct test_case *failing, const char *text) {
     struct sighting *sighting = sighting_for(worker->subject, sample_key(outcome));
-    sighting->count++;
+    if (!sighting->count++)
+        sighting->first_case = worker->subject->next_ticket;
     if (!sighting->sampled) {
         struct text printed = {0};
         if (failing)

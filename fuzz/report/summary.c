@@ -1,5 +1,7 @@
 #include "fuzz/report/summary.h"
 
+#include "fuzz/findings/escape.h"
+#include "fuzz/findings/json_text.h"
 #include "fuzz/report/figures.h"
 
 #include <math.h>
@@ -99,8 +101,11 @@ void summary_print_findings(const struct finding_list *list, const char *folder,
         text_printf(out, "  %-5s %-14s %-4s %11s  %s\n", finding->known ? "known" : "NEW",
                     verdict_name(finding->verdict), blame_name(finding->blame),
                     count_figure(finding->count).chars, finding->id);
-        if (!finding->known && finding->symptom)
-            text_printf(out, "        %s\n", finding->symptom);
+        if (!finding->known && finding->symptom) {
+            text_puts(out, "        ");
+            escape(out, ESCAPE_TERMINAL, finding->symptom);
+            text_putc(out, '\n');
+        }
     }
     arena_free(&arena);
 }
@@ -155,13 +160,17 @@ static json_t *tally_to_json(const struct tally *t) {
 }
 
 static json_t *subject_to_json(const struct subject_status *subject) {
-    json_t *object = tally_to_json(&subject->tally), *counters = json_object();
+    json_t *object = tally_to_json(&subject->tally);
+    json_t *counters = json_object(), *debuts = json_object();
     const char *const *names = subject->subject->counter_names;
     for (int i = 0; names && names[i]; i++)
         json_object_set_new(counters, names[i],
                             json_integer((json_int_t)subject->tally.counters[i]));
-    json_object_update_new(object, json_pack("{ss? si so}", "reference", subject->reference,
-                                             "edges", subject->edges, "counters", counters));
+    LIST_EACH (debut, &subject->debuts)
+        json_object_set_new(debuts, debut->signature, json_integer((json_int_t)debut->cases));
+    json_object_update_new(object, json_pack("{so si so so}", "reference",
+                                             json_text(subject->reference), "edges", subject->edges,
+                                             "counters", counters, "first_seen", debuts));
     return object;
 }
 
