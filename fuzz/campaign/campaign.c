@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <poll.h>
+#include <sys/resource.h>
 
 static const double step_seconds = 0.1;
 // How long workers get to check the cases that they hold: at the time limit, and at a signal.
@@ -126,6 +127,13 @@ bool campaign_is_over(const struct campaign *campaign) {
     return campaign->stepped && !has_workers(campaign) && !campaign->status.waiting;
 }
 
+static double cpu_seconds_of(int who) {
+    struct rusage usage;
+    getrusage(who, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
 bool campaign_end(struct campaign *campaign, struct error *error) {
     double deadline = campaign->status.seconds + hurried_seconds;
     struct error too_late;
@@ -136,6 +144,7 @@ bool campaign_end(struct campaign *campaign, struct error *error) {
     }
     crew_kill(&campaign->crew);
     inquiry_close(&campaign->inquiry);
+    campaign->status.cpu_seconds = cpu_seconds_of(RUSAGE_SELF) + cpu_seconds_of(RUSAGE_CHILDREN);
     scratch_remove(scratch_folder(&campaign->arena, campaign->status.plan->out));
     return checkpoint(campaign, error);
 }

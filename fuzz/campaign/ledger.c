@@ -20,9 +20,14 @@ bool ledger_open(struct ledger *ledger, struct store *store, const char *out, co
         !findings_load(arena, ledger->folder, &ledger->list, error))
         return false;
     LIST_EACH (finding, &ledger->list.findings) {
-        bool known = baseline_find(&ledger->baseline, finding->signature) != NULL;
-        LIST_PUSH(arena, &ledger->entries, (struct ledger_entry){.stale = known != finding->known});
-        finding->known = known;
+        const struct finding *entry = baseline_find(&ledger->baseline, finding->signature);
+        LIST_PUSH(arena, &ledger->entries,
+                  (struct ledger_entry){.stale = !entry == finding->known});
+        finding->known = entry != NULL;
+        if (entry) {
+            finding->cause = entry->cause;
+            finding->releases = entry->releases;
+        }
         if (!store_count(store, finding->id))
             store_adopt(store, finding);
     }

@@ -183,8 +183,8 @@ static const struct outcome *judge(struct worker *worker, const struct test_case
     struct outcome *outcomes = ARENA_ARRAY(&worker->case_arena, struct outcome, count);
     struct error error;
     coverage_clear();
-    bool ok = session->subject->format->check(session, &worker->case_arena, cases, count, 0,
-                                              outcomes, &error);
+    bool ok = session->subject->format->check(session, &worker->case_arena, cases, count,
+                                              worker->check_flags, outcomes, &error);
     atomic_store_explicit(&worker->job->heartbeat, ++worker->checked, memory_order_relaxed);
     if (!ok)
         worker_fail(worker, &error);

@@ -19,6 +19,7 @@ struct worker {
     struct shared_job *job;
     struct session *session;
     uint32_t mean_genes, batch_size;
+    unsigned check_flags;
     size_t capacity;                      // of a genome
     const char *corpus, *queue, *scratch; // folders; only the last is this job's alone
 

@@ -11,25 +11,28 @@
 
 struct lone_worker {
     struct worker worker;
+    const struct engine *engine;
     struct baseline baseline;
 };
 
 // An engine knows a failure only as a crash. Known defects would stop it at once, every time.
-static void abort_unless_known(struct worker *worker, const struct test_case *failing,
+static void crash_unless_known(struct worker *worker, const struct test_case *failing,
                                const struct outcome *outcome) {
+    const struct lone_worker *lone = (struct lone_worker *)worker;
     const struct subject *subject = worker->session->subject;
     const char *signature = outcome_signature(&worker->case_arena, subject, outcome);
-    if (baseline_find(&((struct lone_worker *)worker)->baseline, signature))
+    if (baseline_find(&lone->baseline, signature))
         return;
     struct text text = {0};
     subject->format->print(worker->session, failing, 1, &text);
     fprintf(stderr, "%s\nmirfuzz: %s: %s\n", text.chars, verdict_name(outcome->verdict), signature);
-    abort();
+    text_free(&text);
+    lone->engine->crash();
 }
 
 static enum exit_status run_alone(const struct engine *engine, const char *subject,
                                   struct engine_arguments flags) {
-    struct lone_worker lone = {.worker.on_failure = abort_unless_known};
+    struct lone_worker lone = {{.on_failure = crash_unless_known}, engine};
     struct worker *worker = &lone.worker;
     struct error error;
     enum exit_status result = EXIT_CLEAN;

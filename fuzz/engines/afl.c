@@ -80,4 +80,4 @@ static int run_alone(struct worker *worker, struct engine_arguments files) {
     return 0;
 }
 
-const struct engine afl_engine = {"afl", serve, run_alone, .for_users = true};
+const struct engine afl_engine = {"afl", serve, run_alone, abort, .for_users = true};

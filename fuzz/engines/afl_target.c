@@ -148,7 +148,10 @@ void afl_target_run(struct worker *worker, struct engine_arguments files) {
     };
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (target.map && greet(&target)) {
+        pid_t fuzzer = getppid();
         serve_children(&target);
+        if (supervised) // so that it waits for us, and our CPU time is counted
+            kill(fuzzer, SIGTERM);
     } else if (!supervised) {
         worker_begin(worker);
         check_file(&target, first_file(&target));

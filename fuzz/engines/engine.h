@@ -14,6 +14,8 @@ struct engine {
     void (*serve)(struct worker *worker, const char *place);
     // Runs alone with the engine's own flags, and returns an exit status. NULL if it cannot.
     int (*run_alone)(struct worker *worker, struct engine_arguments arguments);
+    // Ends the process so that the engine, running alone, saves the input as a crash.
+    void (*crash)(void);
     bool for_users; // --engine may name it
 };
 

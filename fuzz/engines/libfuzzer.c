@@ -115,4 +115,9 @@ static int run_alone(struct worker *worker, struct engine_arguments arguments) {
                       arguments, test_alone);
 }
 
-const struct engine libfuzzer_engine = {"libfuzzer", serve, run_alone, .for_users = true};
+// libFuzzer leaves signals to the guard, whose handlers came first, but it does catch exit().
+static void crash(void) {
+    exit(EXIT_FAILURE);
+}
+
+const struct engine libfuzzer_engine = {"libfuzzer", serve, run_alone, crash, .for_users = true};

@@ -93,6 +93,7 @@ static void report_import(struct worker *worker, uint32_t files, uint32_t skippe
 
 static void serve_import(struct worker *worker, const char *place) {
     (void)place;
+    worker->check_flags = CHECK_THOROUGH; // each is checked only once
     worker_begin(worker);
     struct listing files = list_seed_files(worker);
     struct import_cursor *cursor = &worker->subject->import;

@@ -124,9 +124,9 @@ static void print_loose_ends(const struct status *status, struct text *out) {
 
 void summary_print(const struct status *status, struct text *out) {
     uint64_t cases = status->total.cases;
-    text_printf(out, "\nchecked %s case%s in %s, %s a second", count_figure(cases).chars,
+    text_printf(out, "\nchecked %s case%s in %s, %s a CPU-second", count_figure(cases).chars,
                 plural(cases), duration_figure(status->seconds).chars,
-                count_figure((uint64_t)ratio((double)cases, status->seconds)).chars);
+                count_figure((uint64_t)ratio((double)cases, status->cpu_seconds)).chars);
     if (status->earlier_cases)
         text_printf(out, " (%s with earlier runs)",
                     count_figure(cases + status->earlier_cases).chars);
@@ -182,7 +182,7 @@ json_t *summary_to_json(const struct status *status) {
                             subject_to_json(&status->subjects[i]));
     json_object_update_new(
         object,
-        json_pack("{sf sf ss sI si sI sI sI si so so}", "seconds", status->seconds,
+        json_pack("{sf sf sf ss sI si sI sI sI si so so}", "seconds", status->seconds, "cpu_seconds", status->cpu_seconds,
                   "investigation_seconds", status->investigation_seconds, "engine", plan->engine,
                   "seed", (json_int_t)plan->seed, "jobs", plan->jobs, "campaign_cases",
                   (json_int_t)(status->total.cases + status->earlier_cases), "deaths",
