@@ -22,7 +22,7 @@ struct subject_status {
 struct status {
     const struct plan *plan;
     double seconds;
-    double cpu_seconds; // of every process; known only at the end
+    double cpu_seconds;              // of every process; known only at the end
     struct subject_status *subjects; // one for each of the plan's
     struct tally total;
 

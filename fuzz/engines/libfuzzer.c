@@ -19,6 +19,7 @@ static struct {
     struct worker *worker;
     struct breeder breeder;
     struct listing seeds; // not yet offered
+    bool last_failed;
 } fuzzer;
 
 // Under a supervisor, libFuzzer has no folder of its own, and gets its seeds as mutations.
@@ -29,6 +30,8 @@ static size_t next_genome(struct parent first, struct parent second, uint8_t *ch
         if (size)
             return size;
     }
+    if (fuzzer.last_failed) // libFuzzer goes on mutating even an input that it was told to reject
+        first.size = 0;
     fuzzer.breeder.rng.state += (uint64_t)seed << 32;
     return breed(&fuzzer.breeder, first, second, child, capacity);
 }
@@ -44,6 +47,11 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const 
                        child, capacity, seed);
 }
 
+static int test(const uint8_t *genome, size_t size) {
+    fuzzer.last_failed = !worker_take_genome(fuzzer.worker, genome, size);
+    return fuzzer.last_failed ? REJECT : KEEP_IF_NEW;
+}
+
 static int test_for_supervisor(const uint8_t *genome, size_t size) {
     uint64_t number;
     if (size < GENOME_HEADER_SIZE) // libFuzzer starts with inputs of its own
@@ -52,16 +60,12 @@ static int test_for_supervisor(const uint8_t *genome, size_t size) {
         worker_finish(fuzzer.worker);
         _exit(0); // libFuzzer's loop has no way out, and it reports exit() as a crash
     }
-    return worker_take_genome(fuzzer.worker, genome, size) ? KEEP_IF_NEW : REJECT;
-}
-
-static int test_alone(const uint8_t *genome, size_t size) {
-    return worker_take_genome(fuzzer.worker, genome, size) ? KEEP_IF_NEW : REJECT;
+    return test(genome, size);
 }
 
 // Later flags override earlier ones.
 static int run_driver(struct worker *worker, const char *program, struct engine_arguments flags,
-                      int (*test)(const uint8_t *, size_t)) {
+                      int (*callback)(const uint8_t *, size_t)) {
     fuzzer.worker = worker;
     fuzzer.breeder.mean_genes = worker->mean_genes;
     LIST(const char *) words = {0};
@@ -75,7 +79,7 @@ static int run_driver(struct worker *worker, const char *program, struct engine_
     int count = (int)words.count;
     LIST_PUSH(&worker->arena, &words, NULL);
     char **arguments = (char **)words.items;
-    return LLVMFuzzerRunDriver(&count, &arguments, test);
+    return LLVMFuzzerRunDriver(&count, &arguments, callback);
 }
 
 static void serve(struct worker *worker, const char *place) {
@@ -112,7 +116,7 @@ static int run_alone(struct worker *worker, struct engine_arguments arguments) {
     setenv("MIRFUZZ_SUBJECT", worker->session->subject->name, true);
     worker_begin(worker);
     return run_driver(worker, "\"$MIRFUZZ_PROGRAM\" worker libfuzzer \"$MIRFUZZ_SUBJECT\"",
-                      arguments, test_alone);
+                      arguments, test);
 }
 
 // libFuzzer leaves signals to the guard, whose handlers came first, but it does catch exit().

@@ -181,13 +181,13 @@ json_t *summary_to_json(const struct status *status) {
         json_object_set_new(by_subject, plan->subjects.items[i]->name,
                             subject_to_json(&status->subjects[i]));
     json_object_update_new(
-        object,
-        json_pack("{sf sf sf ss sI si sI sI sI si so so}", "seconds", status->seconds, "cpu_seconds", status->cpu_seconds,
-                  "investigation_seconds", status->investigation_seconds, "engine", plan->engine,
-                  "seed", (json_int_t)plan->seed, "jobs", plan->jobs, "campaign_cases",
-                  (json_int_t)(status->total.cases + status->earlier_cases), "deaths",
-                  (json_int_t)status->deaths, "unconfirmed", (json_int_t)status->unconfirmed,
-                  "waiting", status->waiting, "subjects", by_subject, "findings",
-                  findings_to_json(status->findings)));
+        object, json_pack("{sf sf sf ss sI si sI sI sI si so so}", "seconds", status->seconds,
+                          "cpu_seconds", status->cpu_seconds, "investigation_seconds",
+                          status->investigation_seconds, "engine", plan->engine, "seed",
+                          (json_int_t)plan->seed, "jobs", plan->jobs, "campaign_cases",
+                          (json_int_t)(status->total.cases + status->earlier_cases), "deaths",
+                          (json_int_t)status->deaths, "unconfirmed",
+                          (json_int_t)status->unconfirmed, "waiting", status->waiting, "subjects",
+                          by_subject, "findings", findings_to_json(status->findings)));
     return object;
 }
