@@ -115,6 +115,9 @@ static void begin(struct shader *shader) {
     struct mir_operand scalar = take_input(builder, VALUE_SCALAR, specials->sgprs[0]);
     if (shader_risks(shader, HAZARD_INIT_EXEC))
         initialize_exec(shader, scalar);
+    // A kill in a branch may then read a mask with bits for the lanes outside.
+    if (shader->flow.loses_lanes && builder_chance(builder, 50))
+        builder_offer(builder, VALUE_MASK, builder_compare(builder));
 }
 
 static void return_values(struct shader *shader) {
@@ -238,7 +241,7 @@ static const struct step {
 // In how many cases of a thousand each hazard is allowed.
 static const uint16_t hazard_rates[HAZARD_COUNT] = {
     [HAZARD_SCC_ACROSS_KILL] = 100, [HAZARD_UNREAD_QUERY] = 20,  [HAZARD_QUERY_FIRST] = 4,
-    [HAZARD_OUTER_KILL_MASK] = 150, [HAZARD_WATERFALL] = 25,     [HAZARD_INIT_EXEC] = 12,
+    [HAZARD_OUTER_KILL_MASK] = 100, [HAZARD_WATERFALL] = 25,     [HAZARD_INIT_EXEC] = 12,
     [HAZARD_STRICT_HALF] = 80,      [HAZARD_KILL_BY_ORDER] = 15, [HAZARD_ODD_OPERAND] = 12,
     [HAZARD_UNREAD_PART] = 60,
 };
