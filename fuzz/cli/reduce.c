@@ -9,13 +9,16 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-static volatile sig_atomic_t interrupted;
+static volatile sig_atomic_t interrupted, first_attempt;
 
 static void interrupt(int signal) {
-    (void)signal;
     interrupted = true;
+    if (first_attempt > 0)
+        kill(first_attempt, signal);
 }
 
 struct job {
@@ -140,6 +143,39 @@ static void print_summary(const struct job *job) {
                 certainty_name(finding->certainty), finding->signature);
 }
 
+static enum exit_status run_job(struct job *job) {
+    struct error error;
+    bool ok = reduce_file(job, &error);
+    fputs(job->is_terminal ? "\r\033[K" : "", stderr);
+    if (!job->reduction.isolates && job->finding.certainty == CERTAINTY_UNREPRODUCED)
+        raise(SIGKILL);
+    enum exit_status status = ok ? deliver(job->invocation, &job->reduction.best)
+                                 : complain("%s", interrupted ? "interrupted" : error.message);
+    if (status == EXIT_CLEAN)
+        print_summary(job);
+    text_free(&job->reduction.best);
+    arena_free(&job->arena);
+    return status;
+}
+
+// A faulty pass can damage the heap, and then the reduction dies or goes astray. So the first
+// attempt is a child's, and if that is killed, a slower one follows that survives anything.
+static enum exit_status run_attempts(struct job *job) {
+    int status = 0;
+    first_attempt = fork();
+    if (!first_attempt) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        return run_job(job);
+    }
+    bool ended = first_attempt > 0 && waitpid(first_attempt, &status, 0) > 0 && WIFEXITED(status);
+    first_attempt = 0;
+    if (ended)
+        return WEXITSTATUS(status);
+    fputs("the pass damages memory; starting again, with a process for each test\n", stderr);
+    job->reduction.isolates = true;
+    return run_job(job);
+}
+
 enum exit_status command_reduce(const struct invocation *invocation) {
     const struct string_list *arguments = &invocation->arguments;
     if (arguments->count != (invocation->test ? 1 : 2) || !invocation->output)
@@ -149,21 +185,10 @@ enum exit_status command_reduce(const struct invocation *invocation) {
                       .is_terminal = isatty(STDERR_FILENO), .started = clock_seconds()};
     if (is_same_file(job.path, invocation->output))
         return complain("%s: -o names the input, which reduce never changes", job.path);
-    job.reduction = (struct reduction){(uint32_t)invocation->jobs, watch, &job};
+    job.reduction = (struct reduction){(uint32_t)invocation->jobs, false, watch, &job};
     job.next_report = job.started + 0.25;
-    // A second Ctrl-C ends it at once.
-    struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+    struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-
-    struct error error;
-    bool ok = reduce_file(&job, &error);
-    fputs(job.is_terminal ? "\r\033[K" : "", stderr);
-    enum exit_status status = ok ? deliver(invocation, &job.reduction.best)
-                                 : complain("%s", interrupted ? "interrupted" : error.message);
-    if (status == EXIT_CLEAN)
-        print_summary(&job);
-    text_free(&job.reduction.best);
-    arena_free(&job.arena);
-    return status;
+    return invocation->test ? run_job(&job) : run_attempts(&job);
 }

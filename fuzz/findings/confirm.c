@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-// How often a case runs when a memory error may be behind it, and how often a reduction restarts.
-enum { DOUBTFUL_RUNS = 3, REDUCTION_RUNS = 3 };
+// How often a case runs when a memory error may be behind it.
+enum { DOUBTFUL_RUNS = 3 };
 
 static bool have_same_cause(const struct finding *a, const struct finding *b) {
     struct outcome first = outcome_of_finding(a), second = outcome_of_finding(b);
@@ -78,8 +78,8 @@ void choose_reproducer(struct arena *arena, struct finding *finding) {
 
 static bool try_reduction(struct arena *arena, struct rerun rerun, struct finding *finding) {
     struct finding smaller = *finding;
-    for (unsigned run = 0; run < REDUCTION_RUNS && !rerun_reduce(arena, &rerun, &smaller); run++)
-        continue;
+    if (!rerun_reduce(arena, &rerun, &smaller) && !rerun.reparse)
+        return false;
     confirm(arena, &rerun, &smaller);
     if (smaller.certainty >= CERTAINTY_UNREPRODUCED || !have_same_cause(&smaller, finding))
         return false;
@@ -122,7 +122,7 @@ bool investigation_serve(struct arena *arena, const json_t *request, struct erro
     if (!json_is_true(json_object_get(request, "reduce")))
         return true;
 
-    // Direct building is faster, but what it reduces to has to fail as text too.
+    // The fast way can die of a damaged heap, or reach a case that does not fail as text.
     if (finding.certainty < CERTAINTY_UNREPRODUCED && !try_reduction(arena, rerun, &finding)) {
         rerun = (struct rerun){true, .case_seconds = rerun.case_seconds};
         try_reduction(arena, rerun, &finding);

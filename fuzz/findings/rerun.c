@@ -107,7 +107,8 @@ static bool watch(const struct reduction *reduction) {
 static bool reduce_here(struct arena *arena, struct finding *finding, bool reparse, bool replies,
                         struct error *error) {
     struct watcher watcher = {finding, replies, .deadline = clock_seconds() + SECONDS_LIMIT};
-    struct reduction reduction = {1, watch, &watcher};
+    // A reduction that has to go through LLVM's parser is a second, careful attempt.
+    struct reduction reduction = {1, reparse, watch, &watcher};
     struct outcome cause = outcome_of_finding(finding);
     struct test_case test_case;
     struct session *session = open_case(arena, finding, reparse, &test_case, error);

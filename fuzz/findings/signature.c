@@ -1,5 +1,5 @@
 // The shape of a reduced case is what the pass did to it: the opcodes that it removed (-) and
-// added (+), or else those whose operands it changed (~), or else those that it moved (>). The rest
+// added (+), or else those whose operands it changed (~). The rest
 // of the case only feeds the fault and shows it, in whatever way the original happened to.
 #include "fuzz/findings/signature.h"
 
@@ -15,7 +15,7 @@ enum { SHAPE_LIMIT = 12 };
 
 // Sums over the instructions of one opcode in one function.
 struct digest {
-    uint64_t count, operands, places;
+    uint64_t count, operands;
 };
 
 struct tally {
@@ -68,9 +68,7 @@ static uint64_t hash_operands(const struct mir_instr *instr) {
 
 static void add_function(struct arena *arena, struct tallies *tallies,
                          const struct mir_function *function, bool is_after) {
-    uint64_t place = 0;
     MIR_EACH_BLOCK (block, function) {
-        place = (place | UINT32_MAX) + 1;
         MIR_EACH_INSTR (instr, block) {
             if (is_plumbing(instr))
                 continue;
@@ -79,7 +77,6 @@ static void add_function(struct arena *arena, struct tallies *tallies,
             struct digest *digest = is_after ? &tally->after : &tally->before;
             digest->count++;
             digest->operands += hash_operands(instr);
-            digest->places += rng_mix(place++);
         }
     }
 }
@@ -90,13 +87,12 @@ static int compare_tallies(const void *a, const void *b) {
 
 static bool has_mark(const struct tally *tally, char mark) {
     const struct digest *before = &tally->before, *after = &tally->after;
-    return mark == '-'   ? before->count > after->count
-           : mark == '+' ? before->count < after->count
-           : mark == '~' ? before->operands != after->operands
-                         : before->places != after->places;
+    if (mark == '~')
+        return before->operands != after->operands;
+    return mark == '-' ? before->count > after->count : before->count < after->count;
 }
 
-// NULL if there is none to speak of.
+// NULL if there is none, as when a scheduler only moved instructions.
 static const char *find_shape(struct arena *arena, const struct outcome *outcome) {
     struct tallies tallies = {0};
     add_function(arena, &tallies, outcome->expected, false);
@@ -105,7 +101,7 @@ static const char *find_shape(struct arena *arena, const struct outcome *outcome
         qsort(tallies.all.items, tallies.all.count, sizeof(struct tally), compare_tallies);
     struct text shape = {0};
     uint32_t count = 0;
-    for (const char *mark = "-+~>"; *mark && (!count || *mark == '+'); mark++)
+    for (const char *mark = "-+~"; *mark && (!count || *mark == '+'); mark++)
         LIST_EACH (tally, &tallies.all)
             if (has_mark(tally, *mark))
                 text_printf(&shape, "%s%c%s", count++ ? " " : "", *mark, tally->opcode);

@@ -1,8 +1,9 @@
 // An edit changes nodes in place, and the DAG is then built again, which drops whatever the root no
-// longer reaches. The subject's check refuses a DAG that breaks a rule.
+// longer reaches.
 #include "fuzz/reduce/dag_reducer.h"
 
 #include "core/dag/build.h"
+#include "core/dag/validate.h"
 
 #include <string.h>
 
@@ -139,6 +140,14 @@ static bool simplify_tuning_of(struct arena *arena, struct dag *dag, struct site
     return tuning->schedulers;
 }
 
+static bool is_valid(struct arena *arena, const struct dag *dag) {
+    struct dag_problem problem;
+    for (uint32_t index = 0; index < dag->node_count; index++)
+        if (!dag_validate_node(arena, dag->target, dag->nodes, &dag->nodes[index], &problem))
+            return false;
+    return dag_validate_shape(arena, dag, &problem);
+}
+
 enum { NODES, EDGES, NODE_DETAILS, TUNING };
 
 static bool edit_each_dag(void *any, struct sites *sites) {
@@ -151,7 +160,7 @@ static bool edit_each_dag(void *any, struct sites *sites) {
     struct draft *draft = any;
     bool ok = true;
     LIST_EACH (dag, &draft->function.dags)
-        ok &= dag_edits[sites->variant](draft->arena, dag, sites);
+        ok &= dag_edits[sites->variant](draft->arena, dag, sites) && is_valid(draft->arena, dag);
     return ok;
 }
 

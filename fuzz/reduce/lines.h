@@ -1,4 +1,5 @@
-// A reducer for any format of one step a line. The format's reader refuses what it spoils.
+// A reducer for a format whose indented lines are steps, each a verb and its arguments. The
+// format's reader refuses what it spoils.
 #pragma once
 
 #include "fuzz/reduce/search.h"

@@ -15,30 +15,56 @@ static bool is_named(const struct mir_function *function, mir_reg reg) {
     return false;
 }
 
+// Whether a block, or one after it, may read the value that a register has at its start.
+static bool is_needed(const struct mir_block *block, mir_reg reg) {
+    struct mir_target *target = block->function->target;
+    MIR_EACH_INSTR (instr, block) {
+        bool overwrites = false;
+        MIR_EACH_OPERAND (operand, instr) {
+            if (mir_is_use(operand) && mir_regs_overlap(target, operand->reg, reg))
+                return true;
+            overwrites |= operand->reg == reg;
+        }
+        if (overwrites)
+            return false;
+    }
+    LIST_EACH (edge, &block->successors)
+        LIST_EACH (live_in, &edge->block->live_ins)
+            if (edge->block != block && mir_regs_overlap(target, live_in->reg, reg))
+                return true;
+    return false;
+}
+
 bool remove_live_ins(struct mir_function *function, struct sites *sites) {
     MIR_EACH_BLOCK (block, function) {
         uint32_t kept = 0;
         LIST_EACH (live_in, &block->live_ins)
-            if (is_named(function, live_in->reg) || !sites_take(sites))
+            if (is_needed(block, live_in->reg) || !sites_take(sites))
                 block->live_ins.items[kept++] = *live_in;
         block->live_ins.count = kept;
     }
     return true;
 }
 
-// The one value that an instruction computes from other values, or NULL.
-static const struct mir_operand *find_computed_value(const struct mir_instr *instr) {
-    const struct mir_operand *def = instr->operands;
-    if (!instr->operand_count || !mir_is_def(def) || !mir_is_virtual(def->reg) || def->subreg ||
-        mir_has(instr, MIR_OP_TERMINATOR) || instr->flags & MIR_BUNDLED)
-        return NULL;
-    bool reads_value = false;
-    for (uint32_t i = 1; i < instr->operand_count; i++) {
-        if (mir_is_virtual(def[i].reg) && mir_is_def(&def[i]))
-            return NULL;
-        reads_value |= mir_is_virtual(def[i].reg);
+// Whether an instruction can go once this value is defined elsewhere.
+static bool defines_only(const struct mir_operand *def) {
+    MIR_EACH_OPERAND (operand, def->instr)
+        if (operand != def && mir_is_def(operand) && mir_is_virtual(operand->reg))
+            return false;
+    return !mir_has(def->instr, MIR_OP_TERMINATOR) && !(def->instr->flags & MIR_BUNDLED);
+}
+
+// Whether it is read, and takes several instructions or another value to compute.
+static bool is_computed(const struct mir_vreg *vreg) {
+    const struct mir_operand *reference = vreg->references;
+    uint32_t costs = 0;
+    for (; reference && mir_is_def(reference); reference = reference->references.next) {
+        if (!defines_only(reference))
+            return false;
+        MIR_EACH_OPERAND (operand, reference->instr)
+            costs += mir_is_virtual(operand->reg);
     }
-    return reads_value ? def : NULL;
+    return reference && costs > 1;
 }
 
 static mir_reg find_free_member(const struct mir_function *function,
@@ -54,22 +80,19 @@ static mir_reg find_free_member(const struct mir_function *function,
 bool make_arguments(struct mir_function *function, struct sites *sites) {
     const struct mir_opcode *copy = mir_generic_opcode(function->target, MIR_COPY);
     bool ok = true;
-    MIR_EACH_BLOCK (block, function) {
-        MIR_EACH_INSTR_SAFE (instr, block) {
-            const struct mir_operand *def = find_computed_value(instr);
-            const struct mir_class *reg_class =
-                def ? mir_vreg(function, def->reg)->reg_class : NULL;
-            if (!reg_class || !reg_class->described || !sites_take(sites) || !ok)
-                continue;
-            mir_reg argument = find_free_member(function, reg_class);
-            ok = argument;
-            if (ok) {
-                mir_remove(instr);
-                MIR_BUILD(function->first, function->first->first, copy, mir_def(def->reg),
-                          mir_use(argument));
-                mir_add_live_in(function->first, argument);
-            }
-        }
+    LIST_EACH (vreg, &function->vregs) {
+        if (!vreg->reg_class || !vreg->reg_class->described || !is_computed(vreg) ||
+            !sites_take(sites))
+            continue;
+        mir_reg reg = vreg->references->reg,
+                argument = ok ? find_free_member(function, vreg->reg_class) : 0;
+        ok = argument;
+        if (!ok)
+            continue;
+        while (vreg->references && mir_is_def(vreg->references))
+            mir_remove(vreg->references->instr);
+        MIR_BUILD(function->first, function->first->first, copy, mir_def(reg), mir_use(argument));
+        mir_add_live_in(function->first, argument);
     }
     return ok;
 }

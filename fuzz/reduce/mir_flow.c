@@ -1,5 +1,6 @@
 // Edits of control flow. Each changes edges and branches, and then `mend_flow` removes what can no
 // longer be reached, and adds a jump wherever a block can no longer fall through.
+#include "core/analysis/dominators.h"
 #include "fuzz/reduce/mir_edits.h"
 
 #include <string.h>
@@ -74,26 +75,21 @@ static struct surgery begin_surgery(struct mir_function *function) {
     return surgery;
 }
 
-// For each block, the length of the shortest path from the entry, or else to an exit.
-static uint32_t *measure_paths(const struct mir_function *function, bool from_entry) {
+// For each block, the length of the shortest path to an exit.
+static uint32_t *measure_paths(const struct mir_function *function) {
     uint32_t *lengths = ARENA_ARRAY(function->arena, uint32_t, function->block_limit);
-    struct mir_block **queue =
-        ARENA_ARRAY(function->arena, struct mir_block *, function->block_limit);
-    uint32_t queued = 0;
+    LIST(const struct mir_block *) queue = {0};
     MIR_EACH_BLOCK (block, function) {
-        bool is_start = from_entry ? block == function->first : !block->successors.count;
-        lengths[block->number] = is_start ? 0 : NO_PATH;
-        if (is_start)
-            queue[queued++] = block;
+        lengths[block->number] = block->successors.count ? NO_PATH : 0;
+        if (!block->successors.count)
+            LIST_PUSH(function->arena, &queue, block);
     }
-    for (uint32_t done = 0; done < queued; done++) {
-        const struct mir_block *block = queue[done];
-        for (uint32_t i = from_entry ? block->successors.count : block->predecessors.count; i--;) {
-            struct mir_block *other =
-                from_entry ? block->successors.items[i].block : block->predecessors.items[i];
-            if (lengths[other->number] == NO_PATH) {
-                lengths[other->number] = lengths[block->number] + 1;
-                queue[queued++] = other;
+    for (uint32_t done = 0; done < queue.count; done++) {
+        const struct mir_block *block = queue.items[done];
+        LIST_EACH (predecessor, &block->predecessors) {
+            if (lengths[(*predecessor)->number] == NO_PATH) {
+                lengths[(*predecessor)->number] = lengths[block->number] + 1;
+                LIST_PUSH(function->arena, &queue, *predecessor);
             }
         }
     }
@@ -101,7 +97,7 @@ static uint32_t *measure_paths(const struct mir_function *function, bool from_en
 }
 
 uint64_t weigh_paths(const struct mir_function *function) {
-    const uint32_t *to_exit = measure_paths(function, false);
+    const uint32_t *to_exit = measure_paths(function);
     uint64_t sum = 0;
     MIR_EACH_BLOCK (block, function)
         sum += to_exit[block->number] == NO_PATH ? 1ULL << 44 : to_exit[block->number];
@@ -119,12 +115,10 @@ static void remove_stale_inputs(struct mir_instr *phi) {
 }
 
 static void remove_unreachable_blocks(struct mir_function *function) {
-    const uint32_t *from_entry = measure_paths(function, true);
-    bool *stays = ARENA_ARRAY(function->arena, bool, function->block_limit);
+    struct block_order order = order_blocks(function->arena, function);
     for (struct mir_block *block = function->first, *next; block; block = next) {
         next = block->next;
-        stays[block->number] = from_entry[block->number] != NO_PATH;
-        if (!stays[block->number])
+        if (!order_reaches(&order, block))
             mir_block_erase(block);
     }
     MIR_EACH_BLOCK (block, function) {
@@ -132,7 +126,8 @@ static void remove_unreachable_blocks(struct mir_function *function) {
             if (is_phi(instr))
                 remove_stale_inputs(instr);
             MIR_EACH_OPERAND (operand, instr)
-                if (operand->kind == MIR_BLOCK && !stays[operand->block->number] && instr->block)
+                if (operand->kind == MIR_BLOCK && !order_reaches(&order, operand->block) &&
+                    instr->block)
                     mir_remove(instr);
         }
     }
@@ -203,21 +198,21 @@ static bool has_choice(const struct mir_block *block) {
     return block->successors.count > 1 || (block->successors.count && other && is_branch(other));
 }
 
-static bool goes_back(const struct mir_block *block, const uint32_t *from_entry) {
+static bool closes_loop(const struct dominators *dominators, const struct mir_block *block) {
     LIST_EACH (edge, &block->successors)
-        if (from_entry[edge->block->number] <= from_entry[block->number])
+        if (dominates(dominators, edge->block, block))
             return true;
     return false;
 }
 
 bool fold_branches(struct mir_function *function, struct sites *sites) {
     struct surgery surgery = begin_surgery(function);
-    const uint32_t *to_exit = measure_paths(function, false);
-    const uint32_t *from_entry = measure_paths(function, true);
+    const uint32_t *to_exit = measure_paths(function);
+    struct dominators dominators = find_dominators(function->arena, function);
     // The entry is a site, so that blocks that were unreachable from the start go too.
     MIR_EACH_BLOCK (block, function) {
         bool folds = has_choice(block) && can_lose_branches(block) &&
-                     (sites->variant != WAY_OUT_OF_LOOP || goes_back(block, from_entry));
+                     (sites->variant != WAY_OUT_OF_LOOP || closes_loop(&dominators, block));
         if ((folds || block == function->first) && sites_take(sites) && folds)
             keep_successor(block, choose_successor(block, to_exit, sites->variant));
     }
@@ -251,13 +246,13 @@ static void skip_block(struct mir_block *from, struct mir_block *via, struct mir
 // Folding a branch cannot keep the body of a loop that tests at its head. This does.
 bool cut_loops(struct mir_function *function, struct sites *sites) {
     struct surgery surgery = begin_surgery(function);
-    const uint32_t *from_entry = measure_paths(function, true);
-    const uint32_t *to_exit = measure_paths(function, false);
+    struct dominators dominators = find_dominators(function->arena, function);
+    const uint32_t *to_exit = measure_paths(function);
     MIR_EACH_BLOCK (latch, function) {
         struct mir_block *head =
             latch->successors.count == 1 ? latch->successors.items->block : NULL;
-        if (head && head->successors.count > 1 &&
-            from_entry[head->number] < from_entry[latch->number] && sites_take(sites))
+        if (head && head->successors.count > 1 && dominates(&dominators, head, latch) &&
+            sites_take(sites))
             skip_block(latch, head, choose_successor(head, to_exit, WAY_TO_EXIT));
     }
     return mend_flow(&surgery);

@@ -15,6 +15,7 @@ enum { CHAIN_LIMIT = 256 };
 struct value {
     uint32_t kind;              // values of one kind have the same class and type
     bool lost_def, has_changed; // the second makes its kill and dead flags doubtful
+    mir_lanes missing;          // the parts that only doomed instructions define
     struct mir_operand forward; // an input of its doomed definition, or zeroed
     mir_reg earlier;            // the value of its kind that the walk met before it
     uint32_t walk;              // the last walk that met it
@@ -36,8 +37,8 @@ struct physical {
 struct removal {
     struct mir_function *function;
     enum stand_in stand_in;
-    bool *doomed; // by instruction id
-    bool spared_any;
+    bool *doomed;                // by instruction id
+    bool spared_any, is_settled; // the second, once nothing more will be spared
     uint32_t walk;
     struct value *values;
     LIST(struct kind) kinds;
@@ -138,53 +139,77 @@ static void compute_defined_values(struct removal *removal) {
     }
 }
 
-static bool is_defined(const struct removal *removal, mir_reg reg) {
-    return reg && bits_has(removal->defined, mir_virtual_index(reg));
+// Without a target's tables, no two sub-registers are known to overlap.
+static mir_lanes lanes_of(const struct removal *removal, uint32_t subreg) {
+    mir_lanes lanes = subreg ? mir_subreg(removal->function->target, subreg)->lanes : MIR_ALL_LANES;
+    return lanes && (!subreg || lanes != MIR_ALL_LANES) ? lanes : (mir_lanes)1 << subreg % 64;
+}
+
+static void compute_missing_parts(struct removal *removal) {
+    LIST_EACH (vreg, &removal->function->vregs) {
+        mir_lanes lanes[2] = {0};
+        for (const struct mir_operand *def = vreg->references; def && mir_is_def(def);
+             def = def->references.next)
+            lanes[removal->doomed[def->instr->id]] |= lanes_of(removal, def->subreg);
+        removal->values[vreg - removal->function->vregs.items].missing =
+            lanes[true] & ~lanes[false];
+    }
+}
+
+static bool is_defined(const struct removal *removal, mir_reg reg, uint32_t subreg) {
+    return reg && bits_has(removal->defined, mir_virtual_index(reg)) &&
+           !(value_of(removal, reg)->missing & lanes_of(removal, subreg));
 }
 
 // Follows the inputs of doomed instructions back to a value that is defined.
 static bool forward_use(const struct removal *removal, struct mir_operand *use) {
-    struct mir_operand source = *use;
-    for (int step = 0; step < CHAIN_LIMIT && source.reg && !is_defined(removal, source.reg);
-         step++) {
-        const struct mir_operand *forward = &value_of(removal, source.reg)->forward;
-        if (forward->subreg && source.subreg)
+    mir_reg reg = use->reg;
+    uint16_t subreg = use->subreg;
+    for (int step = 0; !is_defined(removal, reg, subreg); step++) {
+        const struct mir_operand *forward = &value_of(removal, reg)->forward;
+        if (!forward->reg || (forward->subreg && subreg) || step == CHAIN_LIMIT)
             return false;
-        source.reg = forward->reg;
-        source.subreg |= forward->subreg;
+        reg = forward->reg;
+        subreg |= forward->subreg;
     }
-    if (!is_defined(removal, source.reg))
-        return false;
-    mir_set_reg(use, source.reg);
-    use->subreg = source.subreg;
+    mir_set_reg(use, reg);
+    use->subreg = subreg;
     return true;
 }
 
 static bool borrow_value(const struct removal *removal, struct mir_operand *use) {
     const struct kind *kind = &removal->kinds.items[value_of(removal, use->reg)->kind];
     mir_reg reg = removal->stand_in == EARLIEST_VALUE ? 0 : kind->latest;
-    for (int step = 0; step < CHAIN_LIMIT && reg && !is_defined(removal, reg); step++)
+    for (int step = 0; step < CHAIN_LIMIT && reg && !is_defined(removal, reg, use->subreg); step++)
         reg = value_of(removal, reg)->earlier;
-    if (!is_defined(removal, reg))
+    if (!is_defined(removal, reg, use->subreg))
         reg = kind->earliest;
-    if (is_defined(removal, reg))
-        mir_set_reg(use, reg);
-    return is_defined(removal, reg);
+    if (!is_defined(removal, reg, use->subreg))
+        return false;
+    mir_set_reg(use, reg);
+    return true;
+}
+
+static void spare_defs(struct removal *removal, const struct mir_operand *read) {
+    MIR_EACH_REFERENCE (def, removal->function, read->reg)
+        if (mir_is_def(def) && lanes_of(removal, def->subreg) & lanes_of(removal, read->subreg))
+            spare(removal, def->instr);
 }
 
 static void mend_read(struct removal *removal, struct mir_operand *read) {
-    if (!mir_reads_reg(read) || !mir_is_virtual(read->reg) || is_defined(removal, read->reg) ||
+    if (!mir_reads_reg(read) || !mir_is_virtual(read->reg) ||
         !value_of(removal, read->reg)->lost_def)
         return;
-    bool is_two_address = read->tie && read->instr->operands[read->tie - 1].reg == read->reg;
     if (mir_is_def(read)) {
-        read->flags |= MIR_UNDEF; // now the first part of the register to be written
-    } else if (!is_two_address && (forward_use(removal, read) || borrow_value(removal, read))) {
-        value_of(removal, read->reg)->has_changed = true;
-    } else {
-        MIR_EACH_REFERENCE (operand, removal->function, read->reg)
-            if (mir_is_def(operand))
-                spare(removal, operand->instr);
+        // It may now be the first part of the register to be written.
+        if (removal->is_settled && !bits_has(removal->defined, mir_virtual_index(read->reg)))
+            read->flags |= MIR_UNDEF;
+    } else if (!is_defined(removal, read->reg, read->subreg)) {
+        bool is_two_address = read->tie && read->instr->operands[read->tie - 1].reg == read->reg;
+        if (!is_two_address && (forward_use(removal, read) || borrow_value(removal, read)))
+            value_of(removal, read->reg)->has_changed = true;
+        else
+            spare_defs(removal, read);
     }
 }
 
@@ -215,6 +240,7 @@ static void mend_phi_inputs(struct removal *removal, const struct mir_block *fro
 
 static void mend_values(struct removal *removal) {
     compute_defined_values(removal);
+    compute_missing_parts(removal);
     removal->walk++;
     LIST_EACH (kind, &removal->kinds)
         kind->earliest = kind->latest = 0;
@@ -345,6 +371,8 @@ bool remove_instructions(struct mir_function *function, struct sites *sites) {
         mend_physicals(&removal);
         mend_values(&removal);
     } while (removal.spared_any);
+    removal.is_settled = true;
+    mend_values(&removal);
     remove_doomed(&removal);
     return true;
 }

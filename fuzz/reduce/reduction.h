@@ -7,6 +7,9 @@
 
 struct reduction {
     uint32_t jobs; // how many test programs may run at once; at least 1
+    // Judge each candidate in a forked process. It is slower, and survives a pass that damages
+    // the heap.
+    bool isolates;
     // Called after each round of tests, and while a test runs. Returning false ends the reduction.
     bool (*watch)(const struct reduction *reduction);
     void *context;

@@ -5,10 +5,14 @@
 #include "fuzz/reduce/mir_edits.h"
 
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 // Candidates after the first that fails are wasted, so a whole fuzzing batch would be too many.
 enum { WIDTH_LIMIT = 16 };
 enum { SMALL_SIZE = 40 };
+// A child's exit status for the first candidate, clear of those of fatal errors.
+enum { FIRST_FOUND = 200 };
 
 struct subject_judge {
     struct judge judge;
@@ -37,15 +41,34 @@ static void print_lines(struct judge *judge, void *draft, struct text *out) {
     lines_print(draft, out);
 }
 
-static bool find_with_effort(const struct subject_judge *judge, struct arena *arena,
-                             const struct test_case *cases, uint32_t count, unsigned effort,
-                             uint32_t *found, struct error *error) {
+static bool find_here(const struct subject_judge *judge, struct arena *arena,
+                      const struct test_case *cases, uint32_t count, unsigned effort,
+                      uint32_t *found, struct error *error) {
     struct outcome *outcomes = ARENA_ARRAY(arena, struct outcome, count);
     if (!judge->session->subject->format->check(judge->session, arena, cases, count, effort,
                                                 outcomes, error))
         return false;
     for (*found = 0; *found < count && !same_cause(&outcomes[*found], &judge->cause);)
         ++*found;
+    return true;
+}
+
+// A child that dies has found nothing.
+static bool find_with_effort(const struct subject_judge *judge, struct arena *arena,
+                             const struct test_case *cases, uint32_t count, unsigned effort,
+                             uint32_t *found, struct error *error) {
+    pid_t child = judge->reduction->isolates ? fork() : -1;
+    if (child < 0)
+        return find_here(judge, arena, cases, count, effort, found, error);
+    if (!child)
+        _exit(find_here(judge, arena, cases, count, effort, found, error)
+                  ? FIRST_FOUND + (int)*found
+                  : 0);
+    int status = 0;
+    waitpid(child, &status, 0);
+    *found = WIFEXITED(status) && WEXITSTATUS(status) >= FIRST_FOUND
+                 ? WEXITSTATUS(status) - FIRST_FOUND
+                 : count;
     return true;
 }
 
