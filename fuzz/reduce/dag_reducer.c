@@ -1,9 +1,8 @@
 // An edit changes nodes in place, and the DAG is then built again, which drops whatever the root no
-// longer reaches.
+// longer reaches. The subject's check refuses a DAG that breaks a rule.
 #include "fuzz/reduce/dag_reducer.h"
 
 #include "core/dag/build.h"
-#include "core/dag/validate.h"
 
 #include <string.h>
 
@@ -35,14 +34,12 @@ static void remove_operand(struct dag_node *node, uint32_t index) {
 }
 
 // Replaces a result with a leaf of its type. Glue has none, and goes.
-static void cut_edge(const struct dag *dag, struct dag_node *node, uint32_t index) {
+static void cut_edge(struct dag_node *node, uint32_t index) {
     struct dag_operand *operand = &node->operands[index];
     if (operand->type == DAG_GLUE || (node->kind == DAG_TOKEN_FACTOR && node->operand_count > 1))
         remove_operand(node, index);
     else if (operand->type == DAG_CHAIN)
         *operand = (struct dag_operand){.type = DAG_CHAIN, .kind = DAG_ENTRY};
-    else if (dag->target->types[operand->type].integer_bits)
-        *operand = (struct dag_operand){.type = operand->type, .kind = DAG_IMMEDIATE};
     else if (operand->type != DAG_UNTYPED)
         *operand =
             (struct dag_operand){mir_virtual(0), .type = operand->type, .kind = DAG_REGISTER};
@@ -65,7 +62,7 @@ static void bypass_doomed(const struct dag *dag, const bool *doomed, struct dag_
         if (input)
             node->operands[i] = *input;
         else
-            cut_edge(dag, node, i);
+            cut_edge(node, i);
     }
 }
 
@@ -94,7 +91,7 @@ static bool remove_edges_of(struct arena *arena, struct dag *dag, struct sites *
         for (uint32_t i = node->operand_count; i--;) {
             bool is_result = node->operands[i].kind == DAG_RESULT;
             if ((is_result || i >= needed) && sites_take(sites))
-                is_result ? cut_edge(dag, node, i) : remove_operand(node, i);
+                is_result ? cut_edge(node, i) : remove_operand(node, i);
         }
     }
     normalize(arena, dag, dag->node_count - 1);
@@ -140,14 +137,6 @@ static bool simplify_tuning_of(struct arena *arena, struct dag *dag, struct site
     return tuning->schedulers;
 }
 
-static bool is_valid(struct arena *arena, const struct dag *dag) {
-    struct dag_problem problem;
-    for (uint32_t index = 0; index < dag->node_count; index++)
-        if (!dag_validate_node(arena, dag->target, dag->nodes, &dag->nodes[index], &problem))
-            return false;
-    return dag_validate_shape(arena, dag, &problem);
-}
-
 enum { NODES, EDGES, NODE_DETAILS, TUNING };
 
 static bool edit_each_dag(void *any, struct sites *sites) {
@@ -160,7 +149,7 @@ static bool edit_each_dag(void *any, struct sites *sites) {
     struct draft *draft = any;
     bool ok = true;
     LIST_EACH (dag, &draft->function.dags)
-        ok &= dag_edits[sites->variant](draft->arena, dag, sites) && is_valid(draft->arena, dag);
+        ok &= dag_edits[sites->variant](draft->arena, dag, sites);
     return ok;
 }
 

@@ -1,6 +1,5 @@
 #include "fuzz/triage/cut.h"
 
-#include "fuzz/reduce/reduce.h"
 #include "fuzz/subjects/failure_log.h"
 #include "fuzz/subjects/run_line.h"
 
@@ -9,6 +8,10 @@
 struct place {
     const char *pass; // as -stop-before spells it
     unsigned instance;
+};
+
+struct places {
+    LIST(struct place) all;
 };
 
 // Each dump of a machine function starts "# *** IR Dump Before Description (argument) ***:".
@@ -22,22 +25,26 @@ static const char *next_dump(struct arena *arena, const char **log) {
     return arena_strndup(arena, start + 1, (size_t)(end - start - 1));
 }
 
-// The pass that failed is the last that started, apart from the verifier.
-static struct place find_last_pass(struct arena *arena, const char *log) {
+// The passes that started since the last verification that succeeded.
+static struct places find_unverified_passes(struct arena *arena, const char *log) {
     struct names counts = {0};
-    struct place place = {0};
+    struct places places = {0};
+    bool verified = false;
     for (const char *pass; (pass = next_dump(arena, &log));) {
-        if (strcmp(pass, "machineverifier") == 0)
-            continue;
+        if (verified)
+            places.all.count = 0;
+        verified = strcmp(pass, "machineverifier") == 0;
         uint32_t earlier = names_find(&counts, pass, strlen(pass));
-        place = (struct place){pass, earlier == NAME_ABSENT ? 0 : earlier + 1};
+        struct place place = {pass, earlier == NAME_ABSENT ? 0 : earlier + 1};
         names_set(&counts, arena, pass, strlen(pass), place.instance);
+        if (!verified)
+            LIST_PUSH(arena, &places.all, place);
     }
-    return place;
+    return places;
 }
 
-static struct place find_failing_pass(struct arena *arena, const char *llc,
-                                      const struct pipeline *pipeline, const char *function) {
+static struct places find_suspects(struct arena *arena, const char *llc,
+                                   const struct pipeline *pipeline, const char *function) {
     const char *const flags[] = {"-verify-machineinstrs",
                                  "-o=/dev/null",
                                  "-disable-symbolication",
@@ -48,28 +55,14 @@ static struct place find_failing_pass(struct arena *arena, const char *llc,
     struct process process = {0};
     struct error ignored;
     pipeline_run(arena, llc, pipeline, flags, &process, &ignored);
-    struct place place = find_last_pass(arena, text_string(&process.errors));
+    struct places places = find_unverified_passes(arena, text_string(&process.errors));
     process_free(&process);
-    return place;
+    return places;
 }
 
-// MIR does not hold all that a pass may rely on, such as the IR that a selector reads.
-static bool fails_alike(struct arena *arena, const char *llc, const char *mir,
-                        const struct outcome *failure) {
-    struct outcome outcome;
-    struct error ignored;
-    return pipeline_judge(arena, llc, pipeline_read(arena, mir, (struct mir_target_spec){0}),
-                          &outcome, &ignored) &&
-           same_cause(&outcome, failure);
-}
-
-const char *cut_before_failure(struct arena *arena, const char *llc,
-                               const struct pipeline *pipeline, const struct outcome *failure) {
-    const char *function = failure->detail ? failure_log_function(arena, failure->detail) : NULL;
-    struct place place = find_failing_pass(arena, llc, pipeline, function);
-    if (!place.pass)
-        return NULL;
-
+// Empty if llc cannot stop there.
+static const char *cut_before(struct arena *arena, const char *llc, const struct pipeline *pipeline,
+                              struct place place) {
     struct pipeline stopped = {pipeline->target, .text = pipeline->text};
     LIST_EACH (flag, &pipeline->flags)
         if (!strstr(*flag, "-stop-") && !strstr(*flag, "-run-pass"))
@@ -85,6 +78,31 @@ const char *cut_before_failure(struct arena *arena, const char *llc,
         text_printf(&mir, " -run-pass=%s\n%s", place.pass, text_string(&process.output));
     }
     process_free(&process);
-    const char *text = text_keep(arena, &mir);
-    return *text && fails_alike(arena, llc, text, failure) ? text : NULL;
+    return text_keep(arena, &mir);
+}
+
+// MIR does not hold all that a pass may rely on, such as the IR that a selector reads. The start of
+// a symptom is left out, because the verifier may name a group of passes there.
+static bool fails_alike(struct arena *arena, const char *llc, const char *mir,
+                        const struct outcome *failure) {
+    struct outcome outcome;
+    struct error ignored;
+    return pipeline_judge(arena, llc, pipeline_read(arena, mir, (struct mir_target_spec){0}),
+                          &outcome, &ignored) &&
+           outcome.verdict == failure->verdict &&
+           strcmp(strchrnul(outcome.symptom, ':'), strchrnul(failure->symptom, ':')) == 0;
+}
+
+const char *cut_before_failure(struct arena *arena, const char *llc,
+                               const struct pipeline *pipeline, const struct outcome *failure) {
+    const char *function = failure->detail ? failure_log_function(arena, failure->detail) : NULL;
+    struct places suspects = find_suspects(arena, llc, pipeline, function);
+    while (suspects.all.count) {
+        const char *mir = cut_before(arena, llc, pipeline, LIST_POP(&suspects.all));
+        if (*mir && fails_alike(arena, llc, mir, failure))
+            return mir;
+        if (failure->verdict != VERDICT_INVALID_OUTPUT)
+            break;
+    }
+    return NULL;
 }
