@@ -1,5 +1,5 @@
 // An edit changes nodes in place, and the DAG is then built again, which drops whatever the root no
-// longer reaches. The subject's check refuses a DAG that breaks a rule.
+// longer reaches. The reader refuses a DAG that breaks a rule.
 #include "fuzz/reduce/dag_reducer.h"
 
 #include "core/dag/build.h"

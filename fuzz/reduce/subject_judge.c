@@ -17,22 +17,27 @@ enum { FIRST_FOUND = 200 };
 struct subject_judge {
     struct judge judge;
     struct session *session;
-    const struct reducer *reducer;
     struct test_case original;
     struct outcome cause;
     const struct reduction *reduction;
     bool fails_quickly;
 };
 
-static struct test_case case_of_draft(const struct subject_judge *judge, void *draft) {
-    void *body =
-        judge->reducer == &mir_reducer ? *((struct mir_module *)draft)->functions.items : draft;
-    return (struct test_case){judge->original.name, judge->original.target, body};
+static struct test_case case_of_module(const struct subject_judge *judge,
+                                       const struct mir_module *module) {
+    return (struct test_case){judge->original.name, judge->original.target,
+                              module->functions.items[0]};
 }
 
-static void print_case(struct judge *base, void *draft, struct text *out) {
+static void print_module(struct judge *base, void *draft, struct text *out) {
     const struct subject_judge *judge = (struct subject_judge *)base;
-    struct test_case test_case = case_of_draft(judge, draft);
+    struct test_case test_case = case_of_module(judge, draft);
+    judge->session->subject->format->print(judge->session, &test_case, 1, out);
+}
+
+static void print_body(struct judge *base, void *draft, struct text *out) {
+    const struct subject_judge *judge = (struct subject_judge *)base;
+    struct test_case test_case = {judge->original.name, judge->original.target, draft};
     judge->session->subject->format->print(judge->session, &test_case, 1, out);
 }
 
@@ -89,17 +94,17 @@ static bool find_cause(struct subject_judge *judge, struct arena *arena,
     return ok;
 }
 
-static bool find_among_cases(struct judge *base, struct arena *arena,
-                             const struct candidate *candidates, uint32_t count, uint32_t *found,
-                             struct error *error) {
+static bool find_in_modules(struct judge *base, struct arena *arena,
+                            const struct candidate *candidates, uint32_t count, uint32_t *found,
+                            struct error *error) {
     struct subject_judge *judge = (struct subject_judge *)base;
     struct test_case *cases = ARENA_ARRAY(arena, struct test_case, count);
     for (uint32_t i = 0; i < count; i++)
-        cases[i] = case_of_draft(judge, candidates[i].draft);
+        cases[i] = case_of_module(judge, candidates[i].draft);
     return find_cause(judge, arena, cases, count, found, error);
 }
 
-// Takes one candidate.
+// Takes one candidate, whose text the format's reader may refuse.
 static bool find_in_text(struct judge *base, struct arena *arena, const struct candidate *candidate,
                          uint32_t count, uint32_t *found, struct error *error) {
     struct subject_judge *judge = (struct subject_judge *)base;
@@ -116,25 +121,20 @@ bool reduce_with_oracles(struct reduction *reduction, struct arena *arena, struc
                          const struct test_case *test_case, const struct outcome *cause,
                          struct error *error) {
     const struct case_format *format = session->subject->format;
-    uint32_t width = session->batch_size < WIDTH_LIMIT ? session->batch_size : WIDTH_LIMIT;
-    struct subject_judge judge = {{width, print_case, find_among_cases},
-                                  session,
-                                  &dag_reducer,
-                                  *test_case,
-                                  *cause,
-                                  reduction};
-    struct mir_module module = {0};
-    void *draft = test_case->body;
+    struct subject_judge judge = {
+        {1, print_body, find_in_text}, session, *test_case, *cause, reduction};
+    if (strcmp(format->extension, ".dag") == 0)
+        return search(reduction, &dag_reducer, &judge.judge, test_case->body, error);
     if (strcmp(format->extension, ".mir") == 0) {
+        uint32_t width = session->batch_size < WIDTH_LIMIT ? session->batch_size : WIDTH_LIMIT;
+        struct mir_module module = {0};
         LIST_PUSH(arena, &module.functions, test_case->body);
-        judge.reducer = &mir_reducer;
-        draft = &module;
-    } else if (strcmp(format->extension, ".dag") != 0) {
-        struct text text = {0};
-        format->print(session, test_case, 1, &text);
-        judge.judge = (struct judge){1, print_lines, find_in_text};
-        judge.reducer = &line_reducer;
-        draft = lines_split(arena, text_keep(arena, &text));
+        judge.judge = (struct judge){width, print_module, find_in_modules};
+        return search(reduction, &mir_reducer, &judge.judge, &module, error);
     }
-    return search(reduction, judge.reducer, &judge.judge, draft, error);
+    struct text text = {0};
+    format->print(session, test_case, 1, &text);
+    judge.judge.print = print_lines;
+    return search(reduction, &line_reducer, &judge.judge,
+                  lines_split(arena, text_keep(arena, &text)), error);
 }

@@ -81,16 +81,21 @@ static const char *cut_before(struct arena *arena, const char *llc, const struct
     return text_keep(arena, &mir);
 }
 
-// MIR does not hold all that a pass may rely on, such as the IR that a selector reads. The start of
-// a symptom is left out, because the verifier may name a group of passes there.
+// What two runs of one fault have in common. The pass is left out, because the verifier may name a
+// group of passes, and so are frames, which a stale pointer varies.
+static const char *gist_of(const struct outcome *outcome) {
+    const char *message = strchrnul(outcome->symptom, ':');
+    return strncmp(message, ": crash", strlen(": crash")) == 0 ? "" : message;
+}
+
+// MIR does not hold all that a pass may rely on, such as the IR that a selector reads.
 static bool fails_alike(struct arena *arena, const char *llc, const char *mir,
                         const struct outcome *failure) {
     struct outcome outcome;
     struct error ignored;
     return pipeline_judge(arena, llc, pipeline_read(arena, mir, (struct mir_target_spec){0}),
                           &outcome, &ignored) &&
-           outcome.verdict == failure->verdict &&
-           strcmp(strchrnul(outcome.symptom, ':'), strchrnul(failure->symptom, ':')) == 0;
+           outcome.verdict == failure->verdict && strcmp(gist_of(&outcome), gist_of(failure)) == 0;
 }
 
 const char *cut_before_failure(struct arena *arena, const char *llc,

@@ -65,8 +65,8 @@ static struct outcome *judge_cases(struct examination *exam, struct session *ses
     for (uint32_t i = 0; i < count; i++) {
         if (outcomes[i].verdict != VERDICT_INVALID_INPUT)
             exam->judged++;
-        else if (!fail(&error, "%s: invalid input: %s", cases[i].name, outcomes[i].symptom))
-            note_trouble(exam, &error);
+        else if (!exam->trouble.message[0])
+            fail(&exam->trouble, "%s: invalid input: %s", cases[i].name, outcomes[i].symptom);
     }
     return outcomes;
 }
@@ -151,7 +151,13 @@ static void examine_pipeline(struct examination *exam, struct source source) {
     session_close(session);
 }
 
-// Offers the source to each subject, or to those of one format. Most will decline it.
+// Most judges decline most inputs, which is no trouble once another has taken this one.
+static void forgive_refusals(struct examination *exam) {
+    if (exam->judged)
+        exam->trouble = (struct error){""};
+}
+
+// Offers the source to each subject, or to those of one format.
 static void examine_with_all(struct examination *exam, struct source source,
                              const char *extension) {
     for (const struct subject *const *subject = subjects; *subject; subject++)
@@ -165,26 +171,30 @@ static void examine_ir(struct examination *exam, struct source source) {
         return;
     exam->ir = source.chars;
     examine_with_all(exam, source, NULL);
-    exam->ir = NULL;
-    exam->trouble = (struct error){""};
+    forgive_refusals(exam);
+}
+
+static bool runs_llc(const struct run_line *line) {
+    LIST_EACH (word, &line->words)
+        if (strstr(*word, "llc"))
+            return true;
+    return false;
 }
 
 static void examine_mir(struct examination *exam, struct source source) {
     struct run_line line = run_line_read(exam->arena, &source);
     if (line.passes)
         examine_passes(exam, source, line.passes);
-    else if (!line.words.count)
-        examine_with_all(exam, source, mir_format.extension);
-    if (!exam->judged && line.words.count) {
+    if (exam->judged)
+        return;
+    if (line.passes || runs_llc(&line)) {
         examine_pipeline(exam, source);
-        exam->trouble = exam->judged ? (struct error){""} : exam->trouble;
-    } else if (!line.words.count) {
-        if (exam->judged)
-            exam->trouble = (struct error){""};
-        else
-            fail(&exam->trouble, "no RUN line names its passes, and no subject takes it (%s)",
-                 exam->trouble.message);
+    } else {
+        examine_with_all(exam, source, mir_format.extension);
+        fail(&exam->trouble, "no RUN line names its passes, and no subject takes it (%s)",
+             exam->trouble.message);
     }
+    forgive_refusals(exam);
 }
 
 static const char *base_name(const char *path) {
@@ -267,7 +277,7 @@ static void examine_artifact(struct examination *exam, struct source source) {
         examine_genome(exam, named, source);
     for (const struct subject *const *subject = subjects; *subject && !named; subject++)
         examine_genome(exam, *subject, source);
-    exam->trouble = exam->judged ? (struct error){""} : exam->trouble;
+    forgive_refusals(exam);
 }
 
 // Logs.

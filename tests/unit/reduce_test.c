@@ -35,15 +35,16 @@ static void print_draft(struct judge *base, void *draft, struct text *out) {
 
 static bool find_words(struct judge *base, struct arena *arena, const struct candidate *candidates,
                        uint32_t count, uint32_t *found, struct error *error) {
-    (void)error;
     struct word_judge *judge = (struct word_judge *)base;
     for (*found = 0; *found < count; ++*found) {
+        const struct text *text = &candidates[*found].text;
+        struct source source = {"case", text_string(text), text->length};
         const char *const *word = judge->words;
-        while (*word && strstr(text_string(&candidates[*found].text), *word))
+        while (*word && strstr(source.chars, *word))
             word++;
-        judge->test_case.body = candidates[*found].draft;
-        if (!*word && (!judge->session || check(judge->session, arena, judge->test_case).verdict !=
-                                              VERDICT_INVALID_INPUT))
+        if (!*word &&
+            (!judge->session || judge->session->subject->format->read(
+                                    judge->session, arena, source, &(struct case_list){0}, error)))
             break;
     }
     return true;
@@ -220,11 +221,9 @@ static void a_dag_shrinks_to_the_node_that_matters(void **state) {
         struct word_judge judge = {
             {1, print_draft, find_words}, (const char *[]){name, NULL}, session, test_case};
         struct reduction reduction = {1, .watch = go_on};
-        assert_true(search(&reduction, &dag_reducer, &judge.judge, test_case.body, NULL));
+        assert_true(
+            search(&reduction, &dag_reducer, &judge.judge, test_case.body, &(struct error){0}));
         assert_in_range(reduction.size, 1, 3);
-        struct source source = {"reduced.dag", reduction.best.chars, reduction.best.length};
-        assert_true(session->subject->format->read(session, &arena, source, &(struct case_list){0},
-                                                   &(struct error){0}));
         text_free(&reduction.best);
     }
     arena_free(&arena);
