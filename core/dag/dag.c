@@ -1,5 +1,8 @@
 #include "core/dag/dag.h"
 
+#include "core/mir/operands/inline_asm.h"
+#include "core/mir/operands/registers.h"
+
 #include <string.h>
 
 const char *const dag_kind_names[DAG_KINDS] = {
@@ -24,8 +27,7 @@ uint32_t dag_asm_group_size(int64_t flags) {
 }
 
 bool dag_asm_group_writes(int64_t flags) {
-    enum { OUTPUT = 2, CLOBBER = 4 }; // between them lies the early-clobber output
-    return (flags & 7) >= OUTPUT && (flags & 7) <= CLOBBER;
+    return (flags & 7) >= MIR_ASM_DEF && (flags & 7) <= MIR_ASM_CLOBBER;
 }
 
 static mir_reg next_asm_write(const struct dag_node *node, struct dag_write_cursor *cursor) {
@@ -69,26 +71,10 @@ bool dag_mask_clobbers(const struct dag_target *target, const struct dag_node *n
     return false;
 }
 
-bool dag_registers_overlap(const struct dag_target *target, mir_reg reg, mir_reg other) {
-    if (reg == other)
-        return true;
-    const struct mir_register *left = mir_register(target->mir, reg);
-    const struct mir_register *right = mir_register(target->mir, other);
-    for (uint32_t l = 0, r = 0; l < left->unit_count && r < right->unit_count;) {
-        if (left->units[l] == right->units[r])
-            return true;
-        if (left->units[l] < right->units[r])
-            l++;
-        else
-            r++;
-    }
-    return false;
-}
-
 bool dag_clobbers(const struct dag_target *target, const struct dag_node *node, mir_reg reg) {
     struct dag_write_cursor cursor = {0};
     for (mir_reg written; (written = dag_next_write(node, &cursor));)
-        if (dag_registers_overlap(target, written, reg))
+        if (mir_regs_overlap(target->mir, written, reg))
             return true;
     return dag_mask_clobbers(target, node, reg);
 }

@@ -97,6 +97,7 @@ struct dag_function {
     const struct dag_target *target;
     LIST(struct dag) dags;
     const char *failure; // why instruction selection stopped early, or NULL
+    bool selected;       // LLVM made its nodes, so they are valid whatever our rules say
 };
 
 typedef LIST(struct dag_function) dag_function_list;
@@ -154,7 +155,6 @@ mir_reg dag_next_write(const struct dag_node *node, struct dag_write_cursor *cur
 
 // Whether the node has a register mask that does not preserve `reg`.
 bool dag_mask_clobbers(const struct dag_target *target, const struct dag_node *node, mir_reg reg);
-bool dag_registers_overlap(const struct dag_target *target, mir_reg reg, mir_reg other);
 // Whether the node changes any part of `reg`, by name or by mask.
 bool dag_clobbers(const struct dag_target *target, const struct dag_node *node, mir_reg reg);
 

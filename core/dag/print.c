@@ -60,12 +60,12 @@ void dag_print_node(struct text *out, const struct dag_target *target, const str
         text_printf(out, "%s %s", i ? "," : " ->", target->types[node->types[i]].name);
 }
 
-static void print_attributes(struct text *out, const struct dag_node *node) {
+static void print_attributes(struct text *out, const struct dag *dag, const struct dag_node *node) {
     if (node->order)
         text_printf(out, " order=%u", node->order);
     if (node->latency)
         text_printf(out, " latency=%u", node->latency - 1U);
-    if (node->pipe)
+    if (node->pipe && dag->tuning.hazards.width)
         text_printf(out, " pipe=%u", node->pipe - 1U);
     if (node->prefers_ilp)
         text_puts(out, " ilp=1");
@@ -101,7 +101,7 @@ void dag_print_function(struct text *out, const struct dag_function *function) {
         for (uint32_t index = 0; index < dag->node_count; index++) {
             text_puts(out, "  ");
             dag_print_node(out, dag->target, dag->nodes, index);
-            print_attributes(out, &dag->nodes[index]);
+            print_attributes(out, dag, &dag->nodes[index]);
             text_putc(out, '\n');
         }
     }

@@ -1,6 +1,6 @@
 #include "core/dag/validate.h"
 
-enum { SLOT_IMMEDIATE = 1 }; // MCOI::OPERAND_IMMEDIATE
+enum { SLOT_IMMEDIATE = 1, SLOT_MEMORY = 3 }; // of MCOI::OperandType; a target's own come later
 
 struct validation {
     struct arena *arena;
@@ -70,9 +70,11 @@ static bool check_instruction(const struct validation *check) {
             return refuse(check, i < node->operand_count ? i : DAG_NONE,
                           arena_printf(check->arena, "%s takes %u operands before its chain or glue",
                                        opcode->name, wanted));
-        if (opcode->slots[opcode->def_count + i].type == SLOT_IMMEDIATE &&
-            node->operands[i].kind == DAG_RESULT)
+        const struct mir_slot *slot = &opcode->slots[opcode->def_count + i];
+        if (slot->type == SLOT_IMMEDIATE && node->operands[i].kind == DAG_RESULT)
             return refuse(check, i, "this operand must be an immediate");
+        if (slot->type <= SLOT_MEMORY && slot->reg_class && node->operands[i].kind == DAG_IMMEDIATE)
+            return refuse(check, i, "this operand must be a value or a register");
     }
     if (opcode->generic == MIR_REG_SEQUENCE &&
         (!has_operand(check, 0, DAG_IMMEDIATE) ||
@@ -80,8 +82,9 @@ static bool check_instruction(const struct validation *check) {
         return refuse(check, 0, "REG_SEQUENCE starts with the number of a register class");
     bool marks_call =
         opcode->id == check->target->call_setup || opcode->id == check->target->call_destroy;
-    if (marks_call && !dag_chains_of(node).count)
-        return refuse(check, DAG_NONE, "the ends of a call sequence need a chain operand");
+    bool gives_chain = check->result_count && node->types[check->result_count - 1] == DAG_CHAIN;
+    if ((marks_call || gives_chain) && !dag_chains_of(node).count)
+        return refuse(check, DAG_NONE, "this instruction needs a chain operand");
     return check_instruction_results(check);
 }
 
@@ -256,4 +259,11 @@ bool dag_validate_shape(struct arena *arena, const struct dag *dag, struct dag_p
     }
     struct run *runs = ARENA_ARRAY(arena, struct run, dag->node_count);
     return find_runs(dag, runs, problem) && check_runs_acyclic(arena, dag, runs, problem);
+}
+
+bool dag_validate(struct arena *arena, const struct dag *dag, struct dag_problem *problem) {
+    for (problem->node = 0; problem->node < dag->node_count; problem->node++)
+        if (!dag_validate_node(arena, dag->target, dag->nodes, &dag->nodes[problem->node], problem))
+            return false;
+    return dag_validate_shape(arena, dag, problem);
 }

@@ -18,3 +18,6 @@ bool dag_validate_node(struct arena *arena, const struct dag_target *target,
 
 // The rules of glue and call sequences, for a normal DAG whose nodes are each valid.
 bool dag_validate_shape(struct arena *arena, const struct dag *dag, struct dag_problem *problem);
+
+// Both kinds of rule.
+bool dag_validate(struct arena *arena, const struct dag *dag, struct dag_problem *problem);

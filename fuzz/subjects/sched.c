@@ -113,10 +113,11 @@ static bool runs_under(const struct dag *dag, enum dag_scheduler scheduler) {
     return !dag->tuning.schedulers || dag->tuning.schedulers >> scheduler & 1;
 }
 
-// NULL if the DAG can be scheduled. Its nodes are valid already: the reader checks those of a file.
-static const char *find_problem(struct arena *arena, const struct dag *dag) {
+// NULL if the DAG is valid.
+static const char *find_problem(struct arena *arena, const struct dag_function *function,
+ const struct dag *dag) {
     struct dag_problem problem;
-    if (dag_validate_shape(arena, dag, &problem))
+    if ((function->selected ? dag_validate_shape : dag_validate)(arena, dag, &problem))
         return NULL;
     struct text line = {0};
     dag_print_node(&line, dag->target, dag->nodes, problem.node);
@@ -139,9 +140,10 @@ static bool is_worse(const struct outcome *outcome, const struct outcome *other)
     return outcome->verdict < other->verdict;
 }
 
-static struct outcome check_dag(struct session *session, struct arena *arena, const struct dag *dag,
-                                uint32_t number, bool explain) {
-    const char *problem = find_problem(arena, dag);
+static struct outcome check_dag(struct session *session, struct arena *arena,
+ const struct dag_function *function, uint32_t index, bool explain) {
+    const struct dag *dag = &function->dags.items[index];
+    const char *problem = find_problem(arena, function, dag);
     if (problem)
         return unusable(problem);
     struct outcome worst = {VERDICT_OK};
@@ -151,7 +153,7 @@ static struct outcome check_dag(struct session *session, struct arena *arena, co
         struct outcome outcome = sched_judge(arena, dag, scheduler, explain, session->counters);
         session->counters[SCHED_EVENTS + scheduler]++;
         if (outcome.detail)
-            outcome.detail = arena_printf(arena, "DAG %u, under %s:\n%s", number,
+            outcome.detail = arena_printf(arena, "DAG %u, under %s:\n%s", index + 1,
                                           dag_scheduler_names[scheduler], outcome.detail);
         if (worst.verdict == VERDICT_OK || is_worse(&outcome, &worst))
             worst = outcome;
@@ -164,7 +166,7 @@ static struct outcome check_function(struct session *session, struct arena *aren
     struct outcome worst = {VERDICT_OK, .not_executed = "it has no DAG to schedule"};
     uint32_t units = 0;
     for (uint32_t i = 0; i < function->dags.count; i++) {
-        struct outcome outcome = check_dag(session, arena, &function->dags.items[i], i + 1, explain);
+        struct outcome outcome = check_dag(session, arena, function, i, explain);
         units += outcome.instructions;
         if (!i || is_worse(&outcome, &worst))
             worst = outcome;
@@ -185,12 +187,11 @@ static bool check_dags(struct session *session, struct arena *arena, const struc
     return true;
 }
 
-static bool show_dag(const struct session *session, struct arena *arena, const char *title,
-                     const struct dag *dag, enum dag_scheduler scheduler, struct text *out,
-                     struct error *error) {
+static bool show_dag(const struct session *session, struct arena *arena, const struct dag_function *function, const struct dag *dag, enum dag_scheduler scheduler, struct text *out, struct error *error) {
+    const char *title = arena_printf(arena, "%s, DAG %td, %s", function->name, dag - function->dags.items + 1, dag_scheduler_names[scheduler]);
     struct sched_graph graph;
     struct sched_attempt core;
-    const char *problem = find_problem(arena, dag);
+    const char *problem = find_problem(arena, function, dag);
     if (problem || !llvm_schedule(arena, dag, scheduler, &graph, NULL, &core.failure))
         return fail(error, "%s: %s", title, problem ? problem : core.failure.symptom);
     sched_attempt(arena, &graph, 0, &core);
@@ -209,13 +210,11 @@ static bool show_dag(const struct session *session, struct arena *arena, const c
 static bool show_function(const struct session *session, struct arena *arena,
                           const struct dag_function *function, struct text *out,
                           struct error *error) {
-    for (uint32_t i = 0; i < function->dags.count; i++)
+    LIST_EACH (dag, &function->dags)
         for (enum dag_scheduler scheduler = 0; scheduler < DAG_SCHEDULERS; scheduler++) {
-            if (!runs_under(&function->dags.items[i], scheduler))
+            if (!runs_under(dag, scheduler))
                 continue;
-            const char *title = arena_printf(arena, "%s, DAG %u, %s", function->name, i + 1,
-                                             dag_scheduler_names[scheduler]);
-            if (!show_dag(session, arena, title, &function->dags.items[i], scheduler, out, error))
+            if (!show_dag(session, arena, function, dag, scheduler, out, error))
                 return false;
             if (session->settings.dot)
                 break;

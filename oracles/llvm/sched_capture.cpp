@@ -294,7 +294,7 @@ bool llvm_capture_dags(arena *arena, mir_target *target, const source *source,
     }
     std::vector<dag_function *> all;
     for (uint32_t i = first; i < functions->count; i++)
-        all.push_back(&functions->items[i]);
+        all.emplace_back(&functions->items[i])->selected = true;
     if (all.empty())
         return true;
 

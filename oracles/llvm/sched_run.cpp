@@ -119,7 +119,6 @@ struct QueueTap : SchedulingPriorityQueue {
     std::unique_ptr<ListQueue> queue;
     const Request *request = nullptr;
     const std::vector<SUnit> *units = nullptr;
-    size_t reservedUnits = 0;
 
     explicit QueueTap(SchedulingPriorityQueue *own) : queue(static_cast<ListQueue *>(own)) {
     }
@@ -129,7 +128,7 @@ struct QueueTap : SchedulingPriorityQueue {
         queue->initNodes(all);
     }
     void addNode(const SUnit *unit) override {
-        if (units->size() > reservedUnits)
+        if (units->size() > request->graph.unit_limit)
             guard_abandon("the scheduler outgrows its vector of units");
         queue->addNode(unit);
     }
@@ -210,9 +209,9 @@ void prepareScheduler(ListScheduler &scheduler, const Request &request) {
     tap.request = &request;
     tap.setCurCycle(0);
     // LLVM reserves this many. One repair adds up to three before the queue hears of them.
-    tap.reservedUnits = 2 * scheduler.DAG->allnodes_size();
+    request.graph.unit_limit = 2 * scheduler.DAG->allnodes_size();
     scheduler.SUnits.clear();
-    scheduler.SUnits.reserve(tap.reservedUnits + 3);
+    scheduler.SUnits.reserve(request.graph.unit_limit + 3);
     ListQueue &queue = *tap.queue;
     queue.tickets = 0;
     if (!queue.tracksPressure)

@@ -5,10 +5,13 @@ const struct llvm_defect sched_defects[SCHED_DEFECTS] = {
                                    "SIGSEGV in *::RegPressureDiff*|SIGSEGV in *::unscheduledNode*"},
     [SCHED_PRESSURE_LACKS_CLASS] = {"sched-pressure-lacks-class",
                                     "SIGSEGV in *RegPressure*|SIGSEGV in *scheduledNode*"},
+    [SCHED_COPY_KEEPS_OLD_EDGE] = {"sched-copy-keeps-old-edge"},
+    [SCHED_LAST_USER_MISTAKEN] = {"sched-last-user-mistaken"},
     [SCHED_UNFOLD_DROPS_EDGES] = {"sched-unfold-drops-edges"},
     [SCHED_STALE_INTERFERENCE] = {"sched-stale-interference"},
     [SCHED_INNER_CALL_REOPENED] = {"sched-inner-call-reopened"},
     [SCHED_UNFOLD_CLOSES_CYCLE] = {"sched-unfold-closes-cycle"},
     [SCHED_RESTORE_SAVED_AGAIN] = {"sched-restore-saved-again"},
     [SCHED_CALL_TAKEN_FOR_REGISTER] = {"sched-call-taken-for-register"},
+    [SCHED_UNITS_OUTGROW_VECTOR] = {"sched-units-outgrow-vector"},
 };

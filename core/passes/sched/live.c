@@ -2,6 +2,8 @@
 // A unit that would overwrite one waits among the blocked units until it is free.
 #include "core/passes/sched/state.h"
 
+#include "core/mir/operands/registers.h"
+
 #include <string.h>
 
 struct live_register *sched_live(struct state *state, uint16_t reg) {
@@ -93,13 +95,26 @@ void sched_revert_live_use(struct state *state, const struct unit *unit, uint16_
         release(state, live);
 }
 
-static struct unit *last_user_of(struct state *state, const struct unit *def, struct edge *first) {
-    struct unit *last = first->unit;
-    EDGES_EACH(edge, def->edges[SUCCS]) {
-        if (edge->reg == first->reg && unit_height(state, edge->unit) < unit_height(state, last))
-            last = edge->unit;
+static void note_doubt(struct state *state, uint16_t reg, enum sched_defect defect) {
+    LIST_EACH(known, &state->doubts) {
+        if (known->reg == reg && known->defect == defect)
+            return;
     }
-    return last;
+    LIST_PUSH(state->arena, &state->doubts, (struct doubt){reg, defect});
+}
+
+// LLVM goes by height, which several users can share. That seldom does harm.
+static struct unit *last_user_of(struct state *state, const struct unit *def, struct edge *first) {
+    struct unit *lowest = first->unit, *last = first->unit;
+    EDGES_EACH(edge, def->edges[SUCCS]) {
+        if (edge->reg != first->reg)
+            continue;
+        lowest = unit_height(state, edge->unit) < unit_height(state, lowest) ? edge->unit : lowest;
+        last = edge->unit->position < last->position ? edge->unit : last;
+    }
+    if (lowest != last)
+        note_doubt(state, first->reg, SCHED_LAST_USER_MISTAKEN);
+    return lowest;
 }
 
 // LLVM tracks the start of an inner call in place of the outer call, and with no end.
@@ -117,8 +132,12 @@ void sched_revert_live_defs(struct state *state, struct unit *unit) {
     sched_revert_live_use(state, unit, CALL_RESOURCE);
     EDGES_EACH(edge, unit->edges[SUCCS]) {
         if (edge->reg)
-            make_live(state, edge->reg, unit, last_user_of(state, unit, edge));
+            make_live(state, edge->reg, unit,
+                      sched_live(state, edge->reg) ? NULL : last_user_of(state, unit, edge));
     }
+    // The users of its restore still have their old edges, which now mislead.
+    if (unit->kind == SCHED_SAVE)
+        note_doubt(state, unit->copied_reg, SCHED_COPY_KEEPS_OLD_EDGE);
 }
 
 static void note_conflict(struct state *state, uint16_t reg) {
@@ -132,7 +151,7 @@ static void check_write(struct state *state, const struct unit *writer, mir_reg 
     LIST_EACH(live, &state->live) {
         if (live->reg != CALL_RESOURCE && live->def != writer &&
             (source == DAG_NONE || live->def->node != source) &&
-            dag_registers_overlap(state->target, reg, live->reg))
+            mir_regs_overlap(state->target->mir, reg, live->reg))
             note_conflict(state, live->reg);
     }
 }
@@ -238,4 +257,38 @@ struct unit *sched_first_unblocked(struct state *state, struct unit *unit) {
         unit = sched_take_best(state);
     }
     return unit;
+}
+
+static const struct unit *value_of(const struct unit *unit) {
+    while (unit->same_value)
+        unit = unit->same_value;
+    return unit;
+}
+
+static bool reaches_readers(const struct state *state, uint16_t reg) {
+    const struct unit *held = NULL;
+    for (uint32_t position = state->sequence.count; position--;) {
+        const struct unit *unit = state->sequence.items[position];
+        bool reads = false;
+        EDGES_EACH(edge, unit->edges[PREDS]) {
+            if (edge->reg == reg && value_of(edge->unit) != held)
+                return false;
+            reads |= edge->reg == reg;
+        }
+        NODES_EACH(index, state, unit) {
+            const struct dag_node *node = &state->nodes[index];
+            if (!(reads && node->kind == DAG_COPY_TO_REG) && dag_clobbers(state->target, node, reg))
+                held = NULL;
+        }
+        EDGES_EACH(edge, unit->edges[SUCCS])
+            held = edge->reg == reg ? value_of(unit) : held;
+    }
+    return true;
+}
+
+void sched_resolve_doubts(struct state *state) {
+    LIST_EACH(doubt, &state->doubts) {
+        if (!state->result->stuck && !reaches_readers(state, doubt->reg))
+            state->result->stuck = !pass_imitates(state->run, doubt->defect);
+    }
 }

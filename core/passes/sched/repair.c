@@ -42,6 +42,11 @@ static struct unit *backtrack(struct state *state) {
             return NULL;
         if (!can_follow(state, unit, user) || is_stale(state, blocked))
             continue;
+        if (!user->scheduled) {
+            dies_like_llvm(state, SCHED_COPY_KEEPS_OLD_EDGE);
+            state->result->stuck = true;
+            return NULL;
+        }
         sched_backtrack_to(state, user);
         sched_withdraw(state, user);
         sched_order_after(state, unit, user);
@@ -62,6 +67,7 @@ static bool is_placed_user(const struct edge *succ) {
 
 static struct unit *clone_for_placed_users(struct state *state, struct unit *unit) {
     struct unit *clone = sched_new_unit(state, SCHED_CLONE, unit->node);
+    clone->same_value = unit;
     clone->latency = unit->latency;
     clone->traits = unit->traits;
     clone->in_vreg_cycle = unit->in_vreg_cycle;
@@ -113,6 +119,7 @@ static struct unit *save_around(struct state *state, struct unit *def, uint16_t 
                                 struct unit *clobberer) {
     struct unit *save = sched_new_unit(state, SCHED_SAVE, DAG_NONE);
     struct unit *restore = sched_new_unit(state, SCHED_RESTORE, DAG_NONE);
+    restore->same_value = def;
     save->copied_reg = restore->copied_reg = reg;
     EDGES_EACH(edge, def->edges[SUCCS]) {
         if (is_placed_user(edge))
@@ -141,12 +148,17 @@ static struct unit *end_live_range(struct state *state, struct unit *clobberer, 
     sched_live(state, reg)->def = new_def;
     sched_order_after(state, new_def, clobberer);
     clobberer->ready = false;
+    // Repairs can undo one another for ever.
+    if (state->units.count > state->unit_limit && !state->cautious) {
+        dies_like_llvm(state, SCHED_UNITS_OUTGROW_VECTOR);
+        return NULL;
+    }
     return new_def;
 }
 
 struct unit *sched_repair(struct state *state) {
     struct unit *unit = state->cautious ? NULL : backtrack(state);
-    if (unit || state->result->stuck || state->units.count > 8 * state->dag->node_count + 64)
+    if (unit || state->result->stuck)
         return unit;
     LIST_EACH(blocked, &state->blocked) {
         uint16_t reg = blocked->regs.items[0];

@@ -64,6 +64,7 @@ struct sched_graph {
     const struct sched_member *members; // one for each node
     const struct sched_unit *units;
     uint32_t unit_count;
+    uint32_t unit_limit; // that LLVM has room for
 };
 
 enum sched_step_kind { SCHED_NODE, SCHED_CLONE, SCHED_SAVE, SCHED_RESTORE };

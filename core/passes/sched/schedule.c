@@ -71,6 +71,7 @@ static void place(struct state *state, struct unit *unit) {
     unit->distances[SUCCS].cycles = larger(height, state->cycle);
     if (state->pipeline.table)
         issue(state, unit);
+    unit->position = state->sequence.count;
     LIST_PUSH(state->arena, &state->sequence, unit);
     if (state->pressure)
         sched_apply_pressure(state, unit);
@@ -123,7 +124,7 @@ static void replay_pipeline(struct state *state) {
 }
 
 void sched_backtrack_to(struct state *state, const struct unit *last) {
-    for (struct unit *unit = NULL; unit != last && state->sequence.count;) {
+    for (struct unit *unit = NULL; unit != last;) {
         unit = LIST_POP(&state->sequence);
         state->cycle = unit_height(state, unit);
         take_back(state, unit);
@@ -179,6 +180,7 @@ static void attempt(struct arena *arena, const struct sched_graph *graph, struct
         .target = graph->dag->target,
         .options = graph->dag->tuning.options,
         .scheduler = graph->scheduler,
+        .unit_limit = graph->unit_limit,
         .cautious = cautious,
         .nodes = graph->dag->nodes,
         .members = (struct sched_member *)graph->members,
@@ -193,6 +195,7 @@ static void attempt(struct arena *arena, const struct sched_graph *graph, struct
     if (dag_scheduler_weighs_latency(graph->scheduler))
         sched_track_pressure(&state);
     place_all(&state);
+    sched_resolve_doubts(&state);
     write_order(&state, graph->unit_count, &result->order);
     result->nodes = state.nodes;
 }

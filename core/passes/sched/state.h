@@ -54,6 +54,7 @@ struct unit {
 
     uint32_t number, node, sethi_ullman;
     uint32_t data_counts[2], succs_left;
+    uint32_t position; // in the sequence, once it is placed
     uint32_t visit; // the last search that reached it
     uint64_t level; // above that of every predecessor
 
@@ -64,6 +65,7 @@ struct unit {
     uint8_t duties;
     uint8_t ending; // the kind of its last node, or DAG_KINDS for a copy
     bool ready, blocked, scheduled, in_vreg_cycle, unsettled;
+    struct unit *same_value; // that it repeats or restores, or that it was unfolded into
     struct unit *call_end; // of the outermost call sequence that it starts
 };
 
@@ -78,6 +80,12 @@ struct blocked_unit {
     register_list regs;
 };
 
+// A register that may have been lost track of, and the defect that would be to blame.
+struct doubt {
+    uint16_t reg;
+    enum sched_defect defect;
+};
+
 struct state {
     struct arena *arena;
     struct pass_run *run;
@@ -88,6 +96,8 @@ struct state {
     enum dag_scheduler scheduler;
     // A second attempt adds no edge that is not needed, and so cannot trap a call sequence.
     bool cautious;
+    LIST(struct doubt) doubts;
+    uint32_t unit_limit;
 
     // These two are the caller's until the first unfolding takes copies.
     struct dag_node *nodes;
@@ -190,6 +200,8 @@ bool sched_lists_register(const register_list *list, uint16_t reg);
 void sched_update_live(struct state *state, struct unit *unit);
 void sched_revert_live_use(struct state *state, const struct unit *unit, uint16_t reg);
 void sched_revert_live_defs(struct state *state, struct unit *unit);
+// Ends the run as stuck if a register in doubt does not reach all of its readers.
+void sched_resolve_doubts(struct state *state);
 // Starting with `unit`, sets blocked units aside until one is not. NULL if all are.
 struct unit *sched_first_unblocked(struct state *state, struct unit *unit);
 

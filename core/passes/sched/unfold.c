@@ -179,6 +179,7 @@ struct unit *sched_unfold(struct state *state, struct unit *unit) {
     if (operation_is_new)
         halves.operation = add_unit(state, split.operation, &unfolding->operation);
 
+    unit->same_value = halves.operation;
     redirect_users(state, split);
     list_defs_again(state, split.operation);
     list_defs_again(state, split.folded);
