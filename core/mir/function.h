@@ -131,6 +131,7 @@ struct mir_function {
     uint32_t ir_sharers;            // how many machine functions the file had
     const char *calling_convention; // "amdgpu_ps", or NULL for the default
     const char *attributes;         // of the IR function, as IR spells them, or NULL
+    const char *parameters;         // its parameter list, after the "(", or NULL
 
     bool tracks_liveness;
     LIST(struct mir_field) fields;

@@ -100,7 +100,7 @@ static void prepare(struct machine *machine, const struct trial *trial, uint32_t
             text_append(records, (char *)&(uint32_t){load_word(machine, lane, i, &undefined)}, 4);
         uint32_t words[RECORD_REGISTERS] = {function};
         LIST_EACH (physical, &machine->program->physicals) {
-            uint32_t number = register_number(physical->reg);
+            uint32_t number = physical->number;
             uint64_t *value = &machine->program->slots.items[physical->slot].lanes[lane];
             if (physical->kind == PHYSICAL_WORD && !number)
                 *value = RECORD_ADDRESS;

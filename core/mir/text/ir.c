@@ -108,7 +108,10 @@ static void read_function(struct skimmer *skimmer, const char **position, bool i
         return;
     function.name = unquote(skimmer->arena, (struct span){token.chars + 1, token.length - 1});
     next_token(position);
+    const char *parameters = *position;
     skip_group(position, '(', ')');
+    function.parameters =
+        arena_strndup(skimmer->arena, parameters, (size_t)(*position - parameters));
     LIST_PUSH(skimmer->arena, &skimmer->attribute_starts, *position);
     while (!is_declaration && (token = next_token(position)).length && *token.chars != '{')
         function.needs_its_body |= span_is(token, "comdat");

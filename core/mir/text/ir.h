@@ -8,6 +8,7 @@
 struct ir_function {
     const char *name;
     const char *calling_convention, *attributes; // or NULL; groups are spelled out
+    const char *parameters;                      // up to and with the ")"
     const char *cpu, *features;                  // or NULL
     struct span linkage;                         // or the empty place where one would go
     bool needs_its_body;                         // it is in a comdat, or is a declaration

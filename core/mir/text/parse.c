@@ -43,6 +43,7 @@ static bool apply_ir(struct file_reader *reader, const struct document *document
         return !options->strict || FAIL_AT_MARK(reader, document->name_mark,
                                                 "the IR has no function '%s'", function->name);
     function->calling_convention = facts->calling_convention;
+    function->parameters = facts->parameters;
     function->attributes = facts->attributes;
     if (!options->retarget || (!facts->cpu && !facts->features))
         return true;

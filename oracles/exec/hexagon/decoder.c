@@ -50,7 +50,7 @@ static void describe_units(struct dialect *dialect, struct mir_target *target) {
             const char *name = arena_printf(&target->arena, "%c%u", banks[i].prefix, number);
             mir_reg reg = mir_register_named(target, name);
             dialect->units[mir_register(target, reg)->units[0]] =
-                (struct physical){.reg = reg, .kind = banks[i].kind};
+                (struct physical){.reg = reg, .number = (uint8_t)number, .kind = banks[i].kind};
         }
 }
 

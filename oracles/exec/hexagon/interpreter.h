@@ -13,6 +13,7 @@
 //   whatever is computed from them. The halves of a pair and the bytes of memory are tracked apart.
 //   Such values are not compared, and an input that branches on one, or uses one as an address, is
 //   dropped. In a result they are arbitrary bits.
+// - Arguments are extended as the IR function's `zeroext` and `signext` promise.
 // - Every address is valid at any alignment, and each symbol has its own. The function's own stack
 //   objects are not compared. Where stores have memory operands, whose promises about aliasing an
 //   input might break, large values are all distinct and an input that stores near 0 is dropped.

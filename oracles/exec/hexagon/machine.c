@@ -36,6 +36,8 @@ uint32_t hexagon_machine_argument(const struct machine *machine, uint32_t lane,
     if (physical->kind == PHYSICAL_STACK)
         return STACK_POINTER + (physical->reg << 12);
     uint32_t value = input_value(&machine->memory.inputs[lane], register_place(physical->reg, 0));
+    if (physical->kind == PHYSICAL_WORD && physical->number < ARGUMENT_REGISTERS)
+        return extend(value, machine->program->extensions[physical->number]);
     return physical->kind == PHYSICAL_PREDICATE ? (uint8_t)value : value;
 }
 

@@ -453,6 +453,7 @@ struct program *hexagon_decode(struct arena *arena, const struct mir_function *f
     struct program *program = ARENA_NEW(arena, struct program);
     program->function = function;
     program->block_starts = ARENA_ARRAY(arena, uint32_t, function->block_limit);
+    read_extensions((original ? original->function : function)->parameters, program->extensions);
     program->cuts_immediates = original && !original->has_wide_immediates;
     if (original)
         program->symbols = (struct symbols){.inherited = &original->symbols,

@@ -4,6 +4,7 @@
 
 #include "core/mir/function.h"
 #include "oracles/exec/hexagon/opcodes.h"
+#include "oracles/exec/hexagon/parameters.h"
 #include "oracles/exec/hexagon/symbols.h"
 
 enum { LANES = 4, ALL_LANES = (1 << LANES) - 1 };
@@ -68,6 +69,7 @@ struct step {
 struct physical {
     mir_reg reg;
     uint32_t slot;
+    uint8_t number; // N, for $rN
     enum physical_kind { PHYSICAL_OTHER, PHYSICAL_WORD, PHYSICAL_PREDICATE, PHYSICAL_STACK } kind;
 };
 
@@ -81,6 +83,7 @@ struct program {
     // Immediates that do not fit their fields lose their upper bits, as they do in the encoder.
     // That is done only if the input had none; otherwise their instructions are opaque.
     bool cuts_immediates, has_wide_immediates;
+    struct extension extensions[ARGUMENT_REGISTERS];
     bool describes_stores; // a store has a memory operand, which may promise what it cannot alias
 };
 

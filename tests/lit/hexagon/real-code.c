@@ -2,7 +2,7 @@
 // RUN: clang --target=hexagon -O2 -g -S -emit-llvm %s -o %t.ll
 // RUN: mirfuzz check gen-pred --json %t.ll | FileCheck %s
 // RUN: mirfuzz check pass:hexagon-bit-simplify,hexagon-early-if --json %t.ll | FileCheck %s
-// CHECK-COUNT-4: "verdict": "ok", "blame": "none", "executed": true
+// CHECK-COUNT-5: "verdict": "ok", "blame": "none", "executed": true
 
 struct item {
     short count;
@@ -35,6 +35,11 @@ int count_between(const unsigned char *bytes, int length, int low, int high) {
     for (int i = 0; i < length; i++)
         count += bytes[i] >= low && bytes[i] < high;
     return count;
+}
+
+// The caller extends these, and bit simplification relies on it.
+long long narrow(struct item copy, _Bool flag, long long wide, signed char small) {
+    return (flag ? wide : copy.total) + flag + small;
 }
 
 float clamp(float value, float limit) {
