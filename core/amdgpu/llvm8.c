@@ -1,5 +1,6 @@
 #include "core/amdgpu/llvm8.h"
 
+#include "core/analysis/liveness.h"
 #include "core/mir/instr.h"
 
 bool llvm8_sets_inactive_lanes(const struct mir_instr *instr) {
@@ -66,11 +67,27 @@ static void clear_early_kill(struct mir_instr *instr) {
             source->flags &= ~MIR_KILLED;
 }
 
+// The text does not say which SGPRs are reserved for the stack, so they have to be live instead.
+static void declare_live_sgprs(struct liveness *liveness, const struct mir_instr *instr) {
+    struct mir_function *function = instr->block->function;
+    MIR_EACH_OPERAND (operand, instr) {
+        if (!mir_is_physical(operand->reg) || operand->references.next ||
+            strncmp(mir_register(function->target, operand->reg)->name, "sgpr", 4) != 0)
+            continue;
+        const struct live_range *range = liveness_range(liveness, operand->reg);
+        for (uint32_t i = 0; i < range->count; i++)
+            if (!range->points[i].instr)
+                mir_add_live_in(range->points[i].block, operand->reg);
+    }
+}
+
 void llvm8_make_readable(struct mir_function *function) {
+    struct liveness *liveness = liveness_new(function->arena, function, LIVENESS_BY_REGISTER);
     MIR_EACH_BLOCK (block, function)
         MIR_EACH_INSTR (instr, block) {
             drop_custom_memory(function->arena, instr);
             clear_early_kill(instr);
+            declare_live_sgprs(liveness, instr);
         }
     llvm8_hide_ties(function);
 }

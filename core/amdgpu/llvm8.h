@@ -14,6 +14,6 @@ void llvm8_reveal_ties(struct mir_instr *instr);
 
 bool llvm8_sets_inactive_lanes(const struct mir_instr *instr);
 
-// Hides the ties of what LLVM 8 printed, drops the memory operands that it cannot parse, and clears
-// the `killed` flags that PHI elimination puts too early.
+// Hides the ties of what LLVM 8 printed, drops the memory operands that it cannot parse, clears the
+// `killed` flags that PHI elimination puts too early, and lists the stack's SGPRs as live.
 void llvm8_make_readable(struct mir_function *function);

@@ -8,6 +8,7 @@
 enum defect {
     DEFECT_THREE_WAY_PHI,
     DEFECT_SHARED_PHI,
+    DEFECT_SHARED_HEADER,
     DEFECT_INLINE_ASM_DEF,
     DEFECT_DEBUG_USE,
     DEFECT_STALE_KILL,
@@ -19,6 +20,7 @@ enum defect {
 static const struct llvm_defect defects[DEFECT_COUNT] = {
     [DEFECT_THREE_WAY_PHI] = {"wwm-three-way-phi"},
     [DEFECT_SHARED_PHI] = {"wwm-shared-phi"},
+    [DEFECT_SHARED_HEADER] = {"wwm-shared-header"},
     [DEFECT_INLINE_ASM_DEF] = {"wwm-inline-asm-def"},
     [DEFECT_DEBUG_USE] = {"wwm-debug-use"},
     [DEFECT_STALE_KILL] = {"wwm-stale-kill", "*killed in block, but needed live out*|"
@@ -43,6 +45,7 @@ struct survey {
     struct mir_function *function;
     struct pass_run *run;
     const struct amdgpu *gpu;
+    const struct mir_opcode *repeat_branch; // ends a trip of a divergent loop
     struct dominators dominators;
     struct loops loops;
     uint32_t *wwm_dominated; // by block number: how many blocks with WWM code it dominates
@@ -208,8 +211,38 @@ static bool is_leading_def(const struct mir_instr *instr, mir_reg reg) {
     return false;
 }
 
+static bool repeats_for_some_lanes(const struct survey *survey, const struct mir_block *latch,
+                                   const struct mir_block *header) {
+    for (struct mir_instr *instr = find_first_terminator(latch); instr; instr = instr->next)
+        if (instr->opcode == survey->repeat_branch && instr->operand_count &&
+            instr->operands[0].kind == MIR_BLOCK && instr->operands[0].block == header)
+            return true;
+    return false;
+}
+
+// Nested loops with one header are one natural loop, whose inner part ends at an early latch.
+static bool leaves_inner_part(const struct survey *survey, const struct usage *usage,
+                              const struct loop *loop) {
+    const struct dominators *dominators = &survey->dominators;
+    LIST_EACH (latch, &loop->header->predecessors) {
+        if (!dominates(dominators, usage->first->block, *latch) ||
+            !repeats_for_some_lanes(survey, *latch, loop->header))
+            continue;
+        MIR_EACH_REFERENCE (use, survey->function, usage->reg)
+            if (is_counted_use(usage, use) && use->instr->block != *latch &&
+                dominates(dominators, *latch, use->instr->block))
+                return true;
+    }
+    return false;
+}
+
 static struct repair plan_loop_exit(const struct survey *survey, const struct usage *usage) {
     const struct loop *loop = find_loop_left(survey, usage);
+    const struct loop *around = loop ? loop->parent : loop_of(&survey->loops, usage->first->block);
+    if (around && survey->wwm_in_loop[around->header->number] && mir_is_virtual(usage->reg) &&
+        leaves_inner_part(survey, usage, around) &&
+        !pass_imitates(survey->run, DEFECT_SHARED_HEADER))
+        loop = around;
     if (!loop || !survey->wwm_in_loop[loop->header->number])
         return (struct repair){NO_REPAIR};
     return (struct repair){LOOP_EXIT, usage->reg, usage->first, loop};
@@ -334,6 +367,7 @@ static bool fix_wwm_liveness(struct mir_function *function, struct pass_run *run
     if (!function->first)
         return false;
     struct survey survey = {function, run, amdgpu_of(function->target),
+                            mir_opcode_named(function->target, "S_CBRANCH_EXECNZ"),
                             find_dominators(function->arena, function)};
     survey.loops = find_loops(function->arena, function, &survey.dominators);
     locate_wwm(&survey);

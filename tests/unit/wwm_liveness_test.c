@@ -27,7 +27,8 @@ static struct mir_function *generate(struct arena *arena, uint64_t seed) {
 static enum fix fix_for(const struct loops *loops, const struct mir_function *input, mir_reg reg) {
     if (mir_unique_def(input, reg))
         return LOOP_EXIT;
-    const struct mir_block *reader = mir_first_reference(input, reg)->references.previous->instr->block;
+    const struct mir_block *reader =
+        mir_first_reference(input, reg)->references.previous->instr->block;
     const struct loop *loop = loop_of(loops, reader);
     return loop && loop->header == reader ? LOOP_PHI : THEN_PHI;
 }
@@ -102,23 +103,23 @@ static enum exec_match judge_unchanged(const char *body) {
 }
 
 // Some lanes make one trip, and the others two.
-#define LOOP(body, result)                                                                        \
-    "bb.0:\n"                                                                                     \
-    "  liveins: $vgpr0\n"                                                                         \
-    "  %0:vgpr_32 = COPY $vgpr0\n"                                                                \
-    "  %1:sreg_64 = COPY $exec\n"                                                                 \
-    "  %2:sreg_64 = V_CMP_GT_U32_e64 7, %0, implicit $exec\n"                                     \
-    "bb.1:\n"                                                                                     \
-    "  successors: %bb.1, %bb.2\n" body "  $exec = S_ANDN2_B64 $exec, %2, implicit-def $scc\n"    \
-    "  %2:sreg_64 = COPY %1\n"                                                                    \
-    "  S_CBRANCH_EXECNZ %bb.1, implicit $exec\n"                                                  \
-    "bb.2:\n"                                                                                     \
-    "  $exec = S_OR_B64 $exec, %1, implicit-def $scc\n"                                           \
-    "  $vgpr0 = COPY " result "\n"                                                                \
+#define LOOP(body, result)                                                                     \
+    "bb.0:\n"                                                                                  \
+    "  liveins: $vgpr0\n"                                                                      \
+    "  %0:vgpr_32 = COPY $vgpr0\n"                                                             \
+    "  %1:sreg_64 = COPY $exec\n"                                                              \
+    "  %2:sreg_64 = V_CMP_GT_U32_e64 7, %0, implicit $exec\n"                                  \
+    "bb.1:\n"                                                                                  \
+    "  successors: %bb.1, %bb.2\n" body "  $exec = S_ANDN2_B64 $exec, %2, implicit-def $scc\n" \
+    "  %2:sreg_64 = COPY %1\n"                                                                 \
+    "  S_CBRANCH_EXECNZ %bb.1, implicit $exec\n"                                               \
+    "bb.2:\n"                                                                                  \
+    "  $exec = S_OR_B64 $exec, %1, implicit-def $scc\n"                                        \
+    "  $vgpr0 = COPY " result "\n"                                                             \
     "  SI_RETURN_TO_EPILOG $vgpr0\n"
-#define WWM(code)                                                                                 \
+#define WWM(code)                                                                                  \
     "  %3:sreg_64 = S_OR_SAVEEXEC_B64 -1, implicit-def $exec, implicit-def $scc, implicit $exec\n" \
-    "  " code "\n"                                                                                \
+    "  " code "\n"                                                                                 \
     "  $exec = EXIT_WWM %3\n"
 #define WRITE_VGPR WWM("%4:vgpr_32 = V_MOV_B32_e32 5, implicit $exec")
 #define DEFINE "  %5:vgpr_32 = V_ADD_U32_e32 1, %0, implicit $exec\n"

@@ -13,7 +13,7 @@ const struct mir_target_spec wwm_targets[] = {
 
 // In how many cases of a thousand the shapes are allowed that LLVM gets wrong. A failure of its
 // verifier ends a whole batch, so those are the rarest.
-enum { SHARED_PHIS = 30, THREE_WAY_JOINS = 80, KILLS_IN_IRREGULAR_LOOPS = 15 };
+enum { SHARED_PHIS = 30, SHARED_HEADERS = 30, THREE_WAY_JOINS = 80, KILLS_IN_IRREGULAR_LOOPS = 15 };
 
 struct vocabulary {
     const struct mir_opcode *exit_wwm, *mask_branch, *set_inactive, *shuffle, *read_lane;
@@ -293,6 +293,7 @@ void *wwm_generate(struct session *session, struct arena *arena, struct mir_targ
     struct builder *builder = &writer.builder;
     writer.nest = (struct nest){builder, writer.names->mask_branch};
     writer.nest.shares_phis = chance_in_thousand(builder, SHARED_PHIS);
+    writer.nest.shares_headers = chance_in_thousand(builder, SHARED_HEADERS);
     writer.nest.joins_three_ways = chance_in_thousand(builder, THREE_WAY_JOINS);
     bool always_kills = chance_in_thousand(builder, KILLS_IN_IRREGULAR_LOOPS);
 

@@ -25,6 +25,8 @@ struct nested_region {
     struct carried trips;     // counts down, and is negative in the last trip
     struct carried finished;  // the lanes that have left a divergent loop
     struct carried waiting;   // the lanes that have gone ahead to the header
+    struct carried paused;    // the lanes that have left an inner loop with the same header
+    bool inner_latch_follows;
 };
 
 // Conditions and masks.
@@ -143,7 +145,7 @@ static struct carried start_carrying_lanes(struct builder *builder) {
 
 // Ends a predecessor of the header.
 static void assign_variables(struct builder *builder, const struct nested_region *loop) {
-    const struct carried all[] = {loop->trips, loop->finished, loop->waiting};
+    const struct carried all[] = {loop->trips, loop->finished, loop->waiting, loop->paused};
     phis_assign_certain(builder, &loop->variables);
     for (size_t i = 0; i < COUNT_OF(all); i++)
         if (all[i].phi)
@@ -208,6 +210,8 @@ static void start_trip(const struct nest *nest, struct nested_region *loop) {
                     copy_mask(builder, mir_use(loop->waiting.phi)));
     if (loop->finished.phi)
         loop->finished.value = copy_mask(builder, mir_use(loop->finished.phi));
+    if (loop->paused.phi)
+        loop->paused.value = copy_mask(builder, mir_use(loop->paused.phi));
     struct mir_operand trips = EMIT_INTO(builder, builder_new(builder, basics->scalar),
                                          basics->copy, mir_use(loop->trips.phi));
     phis_read(builder, &loop->variables, nest->shares_phis && !loop->waiting.phi);
@@ -233,7 +237,10 @@ static void open_loop(struct nest *nest, bool is_divergent) {
                                 builder->basics->scalar_move, builder_chance(builder, 60) ? 2 : 1);
     if (is_divergent)
         loop.finished = start_carrying_lanes(builder);
-    if (is_divergent && builder_chance(builder, 25))
+    loop.inner_latch_follows = is_divergent && nest->shares_headers && builder_chance(builder, 60);
+    if (loop.inner_latch_follows)
+        loop.paused = start_carrying_lanes(builder);
+    else if (is_divergent && builder_chance(builder, 25))
         loop.waiting = start_carrying_lanes(builder);
     enter_loop(nest, &loop);
     start_trip(nest, &loop);
@@ -277,32 +284,44 @@ void nest_continue(struct nest *nest) {
     go_on_in_new_block(builder);
 }
 
-// Returns the branch that starts another trip.
-static const struct mir_opcode *retire_lanes(struct builder *builder, struct nested_region *loop) {
-    const struct amdgpu *gpu = builder->gpu;
+// Returns the lanes that make no further trip, and adds them to `left`.
+static struct mir_operand choose_leavers(struct builder *builder, struct nested_region *loop,
+                                         struct carried *left) {
     struct mir_operand bit = pick_bit(builder);
     struct mir_operand leaving = EMIT_INTO(builder, builder_new_mask(builder),
                                            builder->basics->is_greater, bit, loop->trips.value);
-    loop->resting = combine(builder, AMDGPU_MASK_OR, leaving, loop->finished.value);
-    loop->finished.value = loop->resting;
+    loop->resting = left->value = combine(builder, AMDGPU_MASK_OR, leaving, left->value);
     assign_variables(builder, loop);
-    if (!loop->waiting.phi) {
-        update_exec(builder, gpu->mask_terminators[AMDGPU_MASK_ANDN2], loop->resting);
-        return builder->basics->if_exec[1];
-    }
-    struct mir_operand staying = combine(builder, AMDGPU_MASK_ANDN2, read_exec(builder), leaving);
-    struct mir_operand next = combine(builder, AMDGPU_MASK_OR, staying, loop->waiting.value);
-    EMIT(builder, gpu->mask_terminators[AMDGPU_MASK_MOV], mir_def(gpu->exec), next);
-    return builder->basics->if_exec[1];
+    return leaving;
 }
 
 static void end_trip(struct builder *builder, struct nested_region *loop) {
-    if (loop->is_divergent) {
-        branch_if(builder, retire_lanes(builder, loop), loop->header);
+    const struct amdgpu *gpu = builder->gpu;
+    if (!loop->is_divergent) {
+        assign_variables(builder, loop);
+        branch_if(builder, test_scalar(builder, loop->trips.value, mir_imm(-1)), loop->header);
         return;
     }
-    assign_variables(builder, loop);
-    branch_if(builder, test_scalar(builder, loop->trips.value, mir_imm(-1)), loop->header);
+    struct mir_operand leaving =
+        choose_leavers(builder, loop, loop->inner_latch_follows ? &loop->paused : &loop->finished);
+    if (loop->waiting.phi) {
+        struct mir_operand next = combine(builder, AMDGPU_MASK_ANDN2, read_exec(builder), leaving);
+        next = combine(builder, AMDGPU_MASK_OR, next, loop->waiting.value);
+        EMIT(builder, gpu->mask_terminators[AMDGPU_MASK_MOV], mir_def(gpu->exec), next);
+    } else {
+        update_exec(builder, gpu->mask_terminators[AMDGPU_MASK_ANDN2], loop->resting);
+    }
+    branch_if(builder, builder->basics->if_exec[1], loop->header);
+}
+
+// Ends the inner of two loops that have one header.
+static void pass_inner_latch(struct builder *builder, struct nested_region *loop) {
+    end_trip(builder, loop);
+    loop->inner_latch_follows = false;
+    go_on_in_new_block(builder);
+    update_exec(builder, builder->gpu->mask_ops[AMDGPU_MASK_OR], loop->resting);
+    loop->paused.value = EMIT_INTO(builder, builder_new_mask(builder),
+                                   builder->gpu->mask_ops[AMDGPU_MASK_MOV], mir_imm(0));
 }
 
 // Leaving a region.
@@ -335,6 +354,10 @@ bool nest_close(struct nest *nest) {
     if (!nest->regions.count)
         return false;
     struct nested_region *region = &nest->regions.items[nest->regions.count - 1];
+    if (region->inner_latch_follows) {
+        pass_inner_latch(builder, region);
+        return true;
+    }
     phis_assign(builder, &region->results, 3);
     if (region->header)
         end_trip(builder, region);

@@ -11,6 +11,7 @@ struct nest {
     struct builder *builder;
     const struct mir_opcode *mask_branch;
     bool shares_phis;      // two phis with the same operands may be given one register
+    bool shares_headers;   // a divergent loop may start with another, in the same block
     bool joins_three_ways; // a uniform branch may go straight to the end of a divergent `if`
     // Set once a loop has a way in or out besides its one preheader and its last latch.
     bool has_irregular_loop;
@@ -28,5 +29,5 @@ void nest_open_uniform_loop(struct nest *nest);
 void nest_break(struct nest *nest);
 void nest_continue(struct nest *nest);
 
-// Moves on to the innermost region's else arm, or closes it. False if none is open.
+// Moves on to the next part of the innermost region, or closes it. False if none is open.
 bool nest_close(struct nest *nest);

@@ -6,7 +6,8 @@
 // - In the result, each instruction of WWM code that writes a VGPR destroys every lane of every
 //   virtual VGPR that is not live after it, since the two may be given the same register.
 // - An implicit use of a register that the instruction defines keeps it live, and reads nothing.
-// - In the input, WWM code sees a VGPR that ordinary code defines only in the lanes that were active
+// - In the input, WWM code sees a VGPR that ordinary code defines only in the lanes that were
+// active
 //   before it. The rest are undefined, whatever an earlier trip round a loop left in them.
 //
 // It does not model a V_SET_INACTIVE outside WWM code as destroying anything, nor an allocator that
