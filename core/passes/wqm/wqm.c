@@ -2,13 +2,18 @@
 
 #include "core/passes/live_flags.h"
 #include "core/passes/wqm/shader.h"
+#include "core/support/bits.h"
 
 static void refresh_dead_flags(struct shader *shader) {
     struct mir_function *function = shader->function;
     struct liveness *liveness = NULL;
     if (shader->live_mask_copy)
         mark_dead_defs(function, &liveness, shader->live_mask);
+    uint64_t *refreshed = bits_new(shader->arena, function->vregs.count);
     LIST_EACH (reg, &shader->lost_a_reader) {
+        if (bits_has(refreshed, mir_virtual_index(*reg)))
+            continue;
+        bits_add(refreshed, mir_virtual_index(*reg));
         mark_dead_defs(function, &liveness, *reg);
         if (liveness && has_separate_groups(shader->arena, liveness, *reg))
             reaches(shader, DEFECT_SET_INACTIVE_SPLITS_VALUE);
