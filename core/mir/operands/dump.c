@@ -111,9 +111,10 @@ static void dump_annotations(struct text *out, const struct mir_instr *instr, bo
         struct span value = notes[note];
         if (!value.length)
             continue;
-        if (*value.chars == '@')
+        bool has_comma = after_operand || note == MIR_DEACTIVATION_SYMBOL;
+        if (note == MIR_DEACTIVATION_SYMBOL)
             value = (struct span){value.chars + 1, value.length - 1};
-        text_printf(out, "%s %s %.*s", after_operand ? "," : "", mir_note_names[note],
+        text_printf(out, "%s %s %.*s", has_comma ? "," : "", mir_note_names[note],
                     (int)value.length, value.chars);
     }
     for (uint32_t i = 0; i < mir_memory_count(instr); i++)
