@@ -23,6 +23,7 @@ target_compile_options(mirfuzz-guiding PRIVATE -fsanitize-coverage=inline-8bit-c
 target_sources(mirfuzz-program PRIVATE $<TARGET_OBJECTS:mirfuzz-guiding>)
 
 include(cmake/engines.cmake)
+include(cmake/parser_fuzzers.cmake)
 
 add_executable(mirfuzz fuzz/cli/main.c)
 target_link_libraries(mirfuzz PRIVATE mirfuzz-program)

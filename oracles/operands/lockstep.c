@@ -1,5 +1,6 @@
 #include "oracles/operands/lockstep.h"
 
+#include "core/mir/operands/annotations.h"
 #include "core/mir/print.h"
 #include "oracles/guard.h"
 #include "oracles/llvm/operands.h"
@@ -59,8 +60,10 @@ static void show_states(struct run *run, uint32_t number) {
     if (number == SEQUENCE_INSTRS || !run->model.instrs[number])
         return;
     show_instr(run, "core", number);
-    // Damaged notes are not safe to print.
-    if (!model_allows(&run->model, &print) || run->outcome.defect)
+    // LLVM would print the symbol that has overwritten a metadata node as if it were one.
+    bool is_corrupt =
+        run->outcome.defect && mir_note(run->model.instrs[number], MIR_DEACTIVATION_SYMBOL).length;
+    if (is_corrupt || !model_allows(&run->model, &print))
         return;
     text_printf(&run->detail, "  LLVM  i%u: ", number);
     llvm_mirror_apply(run->mirror, &print, &run->detail);
