@@ -10,10 +10,10 @@ zero:
   store float %scaled, ptr addrspace(1) %out
   br label %done
 one:
-  %old = atomicrmw add ptr addrspace(1) %out, i32 1 seq_cst
+  %old = load atomic i32, ptr addrspace(1) %out seq_cst, align 4
   br label %done
 two:
-  %same = call i32 asm "", "=r,0"(i32 %which)
+  %same = call i32 asm "", "=r,0"(i32 7)
   br label %done
 three:
   %wide = mul i32 %which, 1234567
