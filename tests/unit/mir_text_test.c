@@ -42,6 +42,7 @@ static void errors_give_their_place_and_cause(void **state) {
         {"name: [\n", "1:7: expected the function's name"},
         {"name: f\nstack: { a\n", "3:1: bad YAML: did not find expected ',' or '}'"},
         {"name: f\xff\n", "1:8: bad YAML: invalid leading UTF-8 octet"},
+        {"name: f\n\t# fine\n\t\nstack:\n\t- a\n", "5:1: YAML is indented with spaces"},
         {"body: |\n", "1:1: the function has no 'name:'"},
         {"name: f\nname: g\n", "2:1: the function has 'name' twice"},
         {"name: f\n---\nname: f\n", "3:7: function 'f' is defined twice"},

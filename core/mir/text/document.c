@@ -17,6 +17,10 @@ static const char *copy_scalar(struct arena *arena, const struct yaml_reader *ya
     return arena_strndup(arena, value.chars, value.length);
 }
 
+static bool is_word(const char *text) {
+    return *text && !text[word_at(text).length];
+}
+
 static bool is_empty_scalar(const struct yaml_reader *yaml) {
     return yaml_is(yaml, YAML_SCALAR_EVENT) && !yaml_scalar(yaml).length;
 }
@@ -95,8 +99,8 @@ static bool read_declaration_keys(struct field_reader *reader, struct declaratio
         if (yaml_is(yaml, YAML_MAPPING_END_EVENT))
             return true;
         const char *key = copy_scalar(reader->scratch, yaml);
-        if (!*key)
-            return yaml_fail(yaml, "expected a key");
+        if (!is_word(key))
+            return yaml_fail(yaml, "expected a key in ASCII letters, then ':' and a space");
         if (!yaml_next(yaml))
             return false;
         if (!strcmp(key, "class") && yaml_is(yaml, YAML_SCALAR_EVENT))
@@ -119,7 +123,7 @@ static bool read_declaration(struct field_reader *reader) {
     if (!valid)
         return false;
     const char *class_name = declaration.class_name;
-    if (declaration.index == UINT32_MAX || !*class_name || class_name[word_at(class_name).length])
+    if (declaration.index == UINT32_MAX || !is_word(class_name))
         return yaml_fail(yaml, "expected a register, such as { id: 0, class: vgpr_32 }");
     LIST_PUSH(reader->scratch, &reader->document->declarations, declaration);
     return true;
@@ -200,7 +204,7 @@ bool read_document(struct yaml_reader *yaml, struct arena *arena, struct arena *
         return false;
     while (!yaml_is(yaml, YAML_MAPPING_END_EVENT)) {
         const char *key = copy_scalar(scratch, yaml);
-        if (!*key || key[word_at(key).length])
+        if (!is_word(key))
             return yaml_fail(yaml, "expected a field's name; is the body indented enough?");
         if (names_find(&keys, key, strlen(key)) != NAME_ABSENT)
             return yaml_fail(yaml, "the function has '%s' twice; is a '---' line missing?", key);

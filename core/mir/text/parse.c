@@ -18,16 +18,13 @@ struct file_reader {
     size_t numbering_room;
 };
 
-#define FAIL_AT_MARK(reader, mark, ...)                                                   \
-    fail_at((reader)->yaml.error, (reader)->yaml.source->name, (unsigned)(mark).line + 1, \
-            (unsigned)(mark).column + 1, __VA_ARGS__)
-
 static bool claim_name(struct file_reader *reader, const struct document *document) {
     const char *name = document->function->name;
     if (!name)
-        return FAIL_AT_MARK(reader, document->name_mark, "the function has no 'name:'");
+        return yaml_fail_at(&reader->yaml, document->name_mark, "the function has no 'name:'");
     if (names_find(&reader->function_names, name, strlen(name)) != NAME_ABSENT)
-        return FAIL_AT_MARK(reader, document->name_mark, "function '%s' is defined twice", name);
+        return yaml_fail_at(&reader->yaml, document->name_mark, "function '%s' is defined twice",
+                            name);
     names_set(&reader->function_names, reader->arena, name, strlen(name), 0);
     return true;
 }
@@ -40,7 +37,7 @@ static bool apply_ir(struct file_reader *reader, const struct document *document
         return true;
     const struct ir_function *facts = ir_find(&reader->ir, function->name);
     if (!facts)
-        return !options->strict || FAIL_AT_MARK(reader, document->name_mark,
+        return !options->strict || yaml_fail_at(&reader->yaml, document->name_mark,
                                                 "the IR has no function '%s'", function->name);
     function->calling_convention = facts->calling_convention;
     function->parameters = facts->parameters;
@@ -49,7 +46,8 @@ static bool apply_ir(struct file_reader *reader, const struct document *document
         return true;
     struct error cause;
     function->target = options->retarget(options->target, facts->cpu, facts->features, &cause);
-    return function->target || FAIL_AT_MARK(reader, document->name_mark, "%s", cause.message);
+    return function->target ||
+           yaml_fail_at(&reader->yaml, document->name_mark, "%s", cause.message);
 }
 
 static bool declare_registers(struct file_reader *reader, const struct document *document,
@@ -57,10 +55,10 @@ static bool declare_registers(struct file_reader *reader, const struct document 
     uint32_t rank = 0;
     LIST_EACH (declaration, &document->declarations) {
         if (!parser_reach_vreg(parser, declaration->index))
-            return FAIL_AT_MARK(reader, declaration->mark, "%s", sparse_numbering_message);
+            return yaml_fail_at(&reader->yaml, declaration->mark, "%s", sparse_numbering_message);
         struct mir_vreg *vreg = mir_vreg(parser->function, declaration->index);
         if (vreg->declared)
-            return FAIL_AT_MARK(reader, declaration->mark, "%%%u is listed twice",
+            return yaml_fail_at(&reader->yaml, declaration->mark, "%%%u is listed twice",
                                 declaration->index);
         vreg->declared = ++rank;
         vreg->details = declaration->details;
@@ -115,7 +113,8 @@ static bool read_documents(struct file_reader *reader) {
     while (yaml_next(yaml)) {
         if (yaml_is(yaml, YAML_STREAM_END_EVENT))
             return reader->module->functions.count ||
-                   FAIL_AT_MARK(reader, (yaml_mark_t){0}, "the file has no machine function");
+                   yaml_fail_at(&reader->yaml, (yaml_mark_t){0},
+                                "the file has no machine function");
         if (yaml_is(yaml, YAML_DOCUMENT_START_EVENT) && (!yaml_next(yaml) || !read_root(reader)))
             return false;
     }

@@ -5,42 +5,40 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-static bool is_end_marker(const struct source *source, const char *at) {
-    return (at == source->chars || at[-1] == '\n') && !strncmp(at, "...", 3) &&
-           strchr(" \t\n", at[3]);
-}
-
-// LLVM's files may begin with "...", or go on after it with no "---". That is YAML 1.2, and libyaml
-// reads 1.1. So it is given "---" for each "...", which at worst adds an empty document.
-static int feed_source(void *context, unsigned char *buffer, size_t capacity, size_t *count) {
-    struct yaml_reader *reader = context;
-    const char *start = reader->source->chars + reader->fed;
-    size_t left = reader->source->length - reader->fed;
-    *count = left < capacity ? left : capacity;
-    const char *end = start + *count;
-    memcpy(buffer, start, *count);
-    for (const char *dot = start - (reader->fed < 2 ? reader->fed : 2);
-         (dot = memchr(dot, '.', (size_t)(end - dot))); dot++) {
-        if (!is_end_marker(reader->source, dot))
-            continue;
-        for (const char *at = dot < start ? start : dot; at < dot + 3 && at < end; at++)
-            buffer[at - start] = '-';
-    }
-    reader->fed += *count;
-    return true;
+// LLVM reads YAML 1.2 and libyaml 1.1. In 1.2 a file may begin with "...", or go on after it with
+// no "---"; a "---" in its place at worst adds an empty document. And a tab may indent a line that
+// is empty or a comment. No character moves.
+static void adapt_line(char *line) {
+    if (!strncmp(line, "...", 3) && strchr(" \t\n", line[3]))
+        memset(line, '-', 3);
+    if (*line != '\t')
+        return;
+    size_t indent = strspn(line, " \t");
+    if (line[indent] == '\n')
+        memset(line, ' ', indent);
+    else if (line[indent] == '#')
+        *line = '#';
 }
 
 void yaml_open(struct yaml_reader *reader, const struct source *source, struct error *error) {
     *reader = (struct yaml_reader){.source = source, .error = error, .line_start = source->chars};
-    if (!yaml_parser_initialize(&reader->parser))
+    reader->adapted = strndup(source->chars, source->length);
+    if (!reader->adapted || !yaml_parser_initialize(&reader->parser))
         abort();
+    char *line = reader->adapted;
+    for (; *line; line += *line == '\n') {
+        adapt_line(line);
+        line = strchrnul(line, '\n');
+    }
     yaml_parser_set_encoding(&reader->parser, YAML_UTF8_ENCODING);
-    yaml_parser_set_input(&reader->parser, feed_source, reader);
+    yaml_parser_set_input_string(&reader->parser, (const unsigned char *)reader->adapted,
+                                 (size_t)(line - reader->adapted));
 }
 
 void yaml_close(struct yaml_reader *reader) {
     yaml_event_delete(&reader->event);
     yaml_parser_delete(&reader->parser);
+    free(reader->adapted);
 }
 
 // libyaml gives only an offset for a byte that it cannot decode.
@@ -63,9 +61,11 @@ bool yaml_next(struct yaml_reader *reader) {
     yaml_mark_t mark = parser->error == YAML_READER_ERROR
                            ? mark_of_offset(reader->source, parser->problem_offset)
                            : parser->problem_mark;
-    return fail_at(reader->error, reader->source->name, (unsigned)mark.line + 1,
-                   (unsigned)mark.column + 1, "bad YAML: %s%s%s", parser->problem,
-                   parser->context ? " " : "", parser->context ? parser->context : "");
+    const char *line = yaml_line_start(reader, mark.line);
+    if (strspn(line, " ") == mark.column && line[mark.column] == '\t')
+        return yaml_fail_at(reader, mark, "YAML is indented with spaces, and this is a tab");
+    return yaml_fail_at(reader, mark, "bad YAML: %s%s%s", parser->problem,
+                        parser->context ? " " : "", parser->context ? parser->context : "");
 }
 
 bool yaml_skip_node(struct yaml_reader *reader) {
@@ -98,13 +98,12 @@ const char *yaml_line_start(struct yaml_reader *reader, size_t line) {
     return reader->line_start;
 }
 
-bool yaml_fail(const struct yaml_reader *reader, const char *format, ...) {
+bool yaml_fail_at(const struct yaml_reader *reader, yaml_mark_t mark, const char *format, ...) {
     char message[sizeof reader->error->message];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    yaml_mark_t mark = reader->event.start_mark;
     return fail_at(reader->error, reader->source->name, (unsigned)mark.line + 1,
                    (unsigned)mark.column + 1, "%s", message);
 }

@@ -10,8 +10,8 @@ struct yaml_reader {
     yaml_event_t event; // the current one
     const struct source *source;
     struct error *error;
-    size_t fed;  // how much of the source libyaml has had
-    size_t line; // counted from 0, and starting at `line_start`
+    char *adapted; // the source as libyaml gets it
+    size_t line;   // counted from 0, and starting at `line_start`
     const char *line_start;
 };
 
@@ -33,6 +33,7 @@ struct span yaml_scalar(const struct yaml_reader *reader);
 // Where a line starts in the source. No call may ask for an earlier line than the one before.
 const char *yaml_line_start(struct yaml_reader *reader, size_t line);
 
-// Reports an error at the current event, and returns false.
-bool yaml_fail(const struct yaml_reader *reader, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+// Report an error at a mark or at the current event, and return false.
+bool yaml_fail_at(const struct yaml_reader *reader, yaml_mark_t mark, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+#define yaml_fail(reader, ...) yaml_fail_at(reader, (reader)->event.start_mark, __VA_ARGS__)
