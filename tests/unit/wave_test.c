@@ -125,8 +125,9 @@ static void a_strict_region_covers_its_whole_chain(void **state) {
     const char *input = ENTRY INPUTS FILL("%9:sreg_64") REDUCE TAKE("STRICT_WWM");
     assert_right(&wqm_interpreter, input,
                  ENTRY INPUTS TO_WWM FILL("%91") REDUCE FROM_WWM TAKE("V_MOV_B32_e32"));
-    struct verdict early = judge(
-        &wqm_interpreter, input, ENTRY INPUTS TO_WWM FILL("%91") FROM_WWM REDUCE TAKE("V_MOV_B32_e32"));
+    struct verdict early =
+        judge(&wqm_interpreter, input,
+              ENTRY INPUTS TO_WWM FILL("%91") FROM_WWM REDUCE TAKE("V_MOV_B32_e32"));
     assert_int_equal(early.match, EXEC_DIFFERENT);
     assert_non_null(strstr(early.detail, "%6 in lane 5: expected 00000012, actual 0000000b"));
 }
@@ -143,8 +144,8 @@ static void scc_survives_a_switch(void **state) {
     assert_wrong(&wqm_interpreter, input, BEFORE TO_EXACT AFTER, "wrong or undefined value");
 }
 
-#define IF                                                                           \
-    " %10:sreg_64 = V_CMP_GT_U32_e64 9, %0" EXEC " %11:sreg_64 = COPY $exec\n"       \
+#define IF                                                                          \
+    " %10:sreg_64 = V_CMP_GT_U32_e64 9, %0" EXEC " %11:sreg_64 = COPY $exec\n"      \
     " %12:sreg_64 = S_AND_B64 %11, %10" SCC " %13:sreg_64 = S_XOR_B64 %12, %11" SCC \
     " $exec = S_MOV_B64_term %12\n S_CBRANCH_EXECZ %bb.2" EXEC "bb.1:\n"
 #define END_IF "bb.2:\n $exec = S_OR_B64 $exec, %13" SCC
@@ -152,13 +153,15 @@ static void scc_survives_a_switch(void **state) {
 static void a_kill_removes_only_active_lanes(void **state) {
     (void)state;
 #define DOOMED " %3:sreg_64 = V_CMP_GT_U32_e64 5, %1" EXEC
-#define REMOVE(mask)                                               \
-    " %90:sreg_64 = S_ANDN2_B64 %90, " mask SCC                    \
-    " SI_EARLY_TERMINATE_SCC0 implicit $exec, implicit $scc\n" TO_EXACT END_IF TO_EXACT EXPORT("%0") END
+#define REMOVE(mask)                                                                            \
+    " %90:sreg_64 = S_ANDN2_B64 %90, " mask SCC                                                 \
+    " SI_EARLY_TERMINATE_SCC0 implicit $exec, implicit $scc\n" TO_EXACT END_IF TO_EXACT EXPORT( \
+        "%0") END
     const char *input = ENTRY INPUTS DOOMED IF
         " SI_KILL_I1_TERMINATOR %3, -1" SWITCHES_EXEC END_IF EXPORT("%0") END;
     assert_right(&wqm_interpreter, input,
-                 ENTRY SAVE_LIVE INPUTS DOOMED IF " %4:sreg_64 = S_AND_B64 %3, $exec" SCC REMOVE("%4"));
+                 ENTRY SAVE_LIVE INPUTS DOOMED IF
+                 " %4:sreg_64 = S_AND_B64 %3, $exec" SCC REMOVE("%4"));
     assert_wrong(&wqm_interpreter, input, ENTRY SAVE_LIVE INPUTS DOOMED IF REMOVE("%3"), "is lost");
 }
 
@@ -167,9 +170,11 @@ static void helpers_follow_branches_while_they_are_needed(void **state) {
 #define ASSIGN " %0:vgpr_32 = V_ADD_U32_e32 1, %0" EXEC
     const char *input = ENTRY INPUTS IF ASSIGN END_IF DERIVATIVE EXPORT("%4") END;
     assert_right(&wqm_interpreter, input,
-                 ENTRY SAVE_LIVE TO_WQM INPUTS IF ASSIGN END_IF LOWERED_DERIVATIVE TO_EXACT EXPORT("%4") END);
+                 ENTRY SAVE_LIVE TO_WQM INPUTS IF ASSIGN END_IF LOWERED_DERIVATIVE TO_EXACT EXPORT(
+                     "%4") END);
     assert_wrong(&wqm_interpreter, input,
-                 ENTRY SAVE_LIVE TO_WQM INPUTS TO_EXACT IF ASSIGN END_IF TO_WQM LOWERED_DERIVATIVE TO_EXACT EXPORT("%4") END,
+                 ENTRY SAVE_LIVE TO_WQM INPUTS TO_EXACT IF ASSIGN END_IF TO_WQM LOWERED_DERIVATIVE
+                     TO_EXACT EXPORT("%4") END,
                  "wrong or undefined value");
 }
 
@@ -181,21 +186,27 @@ static void a_free_choice_of_mode_raises_no_alarm(void **state) {
         " %5:sreg_64 = V_CMP_GT_U32_e64 9, %1" EXEC " %6:vgpr_32 = COPY %5.sub0\n",
         SWAP("%6", "%1"),
         " %6:vgpr_32 = COPY %1\n DS_WRITE_B32_gfx9 %0, %1, 0, 0" EXEC,
-        " %5:sreg_32 = S_MOV_B32 1\n" IF " %5:sreg_32 = S_MOV_B32 2\n S_SENDMSG 1, implicit $m0" EXEC END_IF " %6:vgpr_32 = COPY %5\n",
+        " %5:sreg_32 = S_MOV_B32 1\n" IF
+        " %5:sreg_32 = S_MOV_B32 2\n S_SENDMSG 1, implicit $m0" EXEC END_IF
+        " %6:vgpr_32 = COPY %5\n",
     };
     for (size_t i = 0; i < COUNT_OF(tails); i++) {
-        const char *input = arena_printf(&arena, "%s%s%s", ENTRY INPUTS DERIVATIVE, tails[i], EXPORT("%6") END);
+        const char *input =
+            arena_printf(&arena, "%s%s%s", ENTRY INPUTS DERIVATIVE, tails[i], EXPORT("%6") END);
         const char *start = ENTRY SAVE_LIVE TO_WQM INPUTS LOWERED_DERIVATIVE;
-        assert_right(&wqm_interpreter, input, arena_printf(&arena, "%s%s%s%s", start, TO_EXACT, tails[i], EXPORT("%6") END));
-        assert_right(&wqm_interpreter, input, arena_printf(&arena, "%s%s%s%s", start, tails[i], TO_EXACT, EXPORT("%6") END));
+        assert_right(&wqm_interpreter, input,
+                     arena_printf(&arena, "%s%s%s%s", start, TO_EXACT, tails[i], EXPORT("%6") END));
+        assert_right(&wqm_interpreter, input,
+                     arena_printf(&arena, "%s%s%s%s", start, tails[i], TO_EXACT, EXPORT("%6") END));
     }
 }
 
 static void a_mask_from_elsewhere_raises_no_alarm(void **state) {
     (void)state;
 #define SPARSE " $exec = S_MOV_B64_term 240\nbb.1:\n" EXPORT("%4") END
-    struct verdict verdict = judge(&wqm_interpreter, ENTRY INPUTS DERIVATIVE SPARSE,
-                                   ENTRY SAVE_LIVE TO_WQM INPUTS LOWERED_DERIVATIVE TO_EXACT SPARSE);
+    struct verdict verdict =
+        judge(&wqm_interpreter, ENTRY INPUTS DERIVATIVE SPARSE,
+              ENTRY SAVE_LIVE TO_WQM INPUTS LOWERED_DERIVATIVE TO_EXACT SPARSE);
     assert_true(verdict.executed);
     assert_int_equal(verdict.match, EXEC_SAME);
 }
@@ -204,9 +215,11 @@ static void what_cannot_be_run_says_why(void **state) {
     (void)state;
     assert_not_run(ENTRY INPUTS END, "no effect");
     assert_not_run(ENTRY INPUTS "bb.1:\n" EXPORT("%0") " S_BRANCH %bb.1\n", "does not end");
-    assert_not_run(ENTRY INPUTS " S_CBRANCH_SCC1 %bb.2, implicit undef $scc\nbb.1:\n" EXPORT("%0") "bb.2:\n" END,
+    assert_not_run(ENTRY INPUTS
+                   " S_CBRANCH_SCC1 %bb.2, implicit undef $scc\nbb.1:\n" EXPORT("%0") "bb.2:\n" END,
                    "undefined");
-    assert_not_run(ENTRY INPUTS " V_CMPX_EQ_U32_e32 0, %0, implicit-def $vcc, implicit-def $exec" EXEC END,
+    assert_not_run(ENTRY INPUTS
+                   " V_CMPX_EQ_U32_e32 0, %0, implicit-def $vcc, implicit-def $exec" EXEC END,
                    "V_CMPX_EQ_U32_e32 writes EXEC");
 }
 
@@ -218,10 +231,12 @@ static void a_result_that_loops_is_wrong(void **state) {
 
 static void other_passes_must_keep_each_word(void **state) {
     (void)state;
-#define PAIR(first, second) ENTRY INPUTS " undef %3.sub0:vreg_64 = COPY " first "\n " second "\n" \
-    " %4:vreg_64 = V_LSHLREV_B64_e64 1, %3" EXEC EXPORT("%4.sub1") END
+#define PAIR(first, second)                                               \
+    ENTRY INPUTS " undef %3.sub0:vreg_64 = COPY " first "\n " second "\n" \
+                 " %4:vreg_64 = V_LSHLREV_B64_e64 1, %3" EXEC EXPORT("%4.sub1") END
     const char *input = PAIR("%0", "%3.sub1:vreg_64 = COPY %1");
-    assert_right(&wave_interpreter, input, PAIR("$vgpr0", "%3.sub1:vreg_64 = V_MOV_B32_e32 %1, implicit $exec"));
+    assert_right(&wave_interpreter, input,
+                 PAIR("$vgpr0", "%3.sub1:vreg_64 = V_MOV_B32_e32 %1, implicit $exec"));
     assert_wrong(&wave_interpreter, input, PAIR("%1", "%3.sub1:vreg_64 = COPY %0"), "value");
     assert_wrong(&wave_interpreter, input, PAIR("%0", "undef %3.sub1:vreg_64 = COPY %1"), "value");
 }
@@ -247,8 +262,8 @@ static void a_load_may_not_pass_a_store(void **state) {
 
 static void a_new_opaque_opcode_proves_nothing(void **state) {
     (void)state;
-    struct verdict verdict = judge(&wave_interpreter,
-        ENTRY INPUTS " %3:vgpr_32 = V_ADD_U32_e32 %0, %0" EXEC EXPORT("%3") END,
+    struct verdict verdict = judge(
+        &wave_interpreter, ENTRY INPUTS " %3:vgpr_32 = V_ADD_U32_e32 %0, %0" EXEC EXPORT("%3") END,
         ENTRY INPUTS " %3:vgpr_32 = V_LSHL_ADD_U32_e64 %0, 1, 0" EXEC EXPORT("%3") END);
     assert_int_equal(verdict.match, EXEC_UNKNOWN);
     assert_non_null(strstr(verdict.reason, "V_LSHL_ADD_U32_e64"));
@@ -257,10 +272,14 @@ static void a_new_opaque_opcode_proves_nothing(void **state) {
 // Each pair computes the same thing in two ways, so a slip in the semantics of either shows.
 static void semantics_agree_with_each_other(void **state) {
     (void)state;
-#define MASKED(compare) " %5:sreg_64 = " compare EXEC " %3:vgpr_32 = V_CNDMASK_B32_e64 0, 0, 0, 1, %5" EXEC
-#define MOVED(control) " %3:vgpr_32 = V_MOV_B32_e32 0" EXEC " %3:vgpr_32 = V_MOV_B32_dpp %3, %0, " control ", 15, 15, 0" EXEC
+#define MASKED(compare) \
+    " %5:sreg_64 = " compare EXEC " %3:vgpr_32 = V_CNDMASK_B32_e64 0, 0, 0, 1, %5" EXEC
+#define MOVED(control)                                                                  \
+    " %3:vgpr_32 = V_MOV_B32_e32 0" EXEC " %3:vgpr_32 = V_MOV_B32_dpp %3, %0, " control \
+    ", 15, 15, 0" EXEC
     static const char *const pairs[][2] = {
-        {" %3:vgpr_32 = V_SUB_U32_e32 %0, %1" EXEC, " %3:vgpr_32 = V_SUBREV_U32_e64 %1, %0, 0" EXEC},
+        {" %3:vgpr_32 = V_SUB_U32_e32 %0, %1" EXEC,
+         " %3:vgpr_32 = V_SUBREV_U32_e64 %1, %0, 0" EXEC},
         {" %3:vgpr_32 = V_LSHLREV_B32_e32 3, %0" EXEC, " %3:vgpr_32 = V_MUL_LO_U32_e64 8, %0" EXEC},
         {MASKED("V_CMP_LT_I32_e64 %0, 0"), " %3:vgpr_32 = V_LSHRREV_B32_e32 31, %0" EXEC},
         {MASKED("V_CMP_NEQ_F32_e64 0, %0, 0, %0, 0"), MASKED("V_CMP_U_F32_e64 0, %0, 0, 0, 0")},
@@ -275,9 +294,12 @@ static void semantics_agree_with_each_other(void **state) {
     };
     const char *format = "%s%s%s", *zero = " %3:vgpr_32 = V_MOV_B32_e32 0" EXEC;
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
-        const char *input = arena_printf(&arena, format, ENTRY INPUTS, pairs[i][0], EXPORT("%3") END);
-        assert_right(&wave_interpreter, input, arena_printf(&arena, format, ENTRY INPUTS, pairs[i][1], EXPORT("%3") END));
-        assert_wrong(&wave_interpreter, input, arena_printf(&arena, format, ENTRY INPUTS, zero, EXPORT("%3") END), "value");
+        const char *input =
+            arena_printf(&arena, format, ENTRY INPUTS, pairs[i][0], EXPORT("%3") END);
+        assert_right(&wave_interpreter, input,
+                     arena_printf(&arena, format, ENTRY INPUTS, pairs[i][1], EXPORT("%3") END));
+        assert_wrong(&wave_interpreter, input,
+                     arena_printf(&arena, format, ENTRY INPUTS, zero, EXPORT("%3") END), "value");
     }
 }
 

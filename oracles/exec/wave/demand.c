@@ -4,29 +4,45 @@
 // brackets what a right pass does: `required` follows each half of each word to the definitions
 // that reach it, and `permitted` goes on until the whole register has been replaced.
 #include "core/analysis/order.h"
+#include "core/support/bits.h"
 #include "oracles/exec/wave/program.h"
-
-#include <string.h>
 
 // A slot's state is a byte: what is required of its low half, of its high half, and permitted.
 enum { DEMAND_BITS = 3, DEMANDS = 7, PERMITTED_SHIFT = 5, PERMITTED = DEMAND_STRICT << 5 };
 
-enum { MOST_STATE_BYTES = 1 << 28 };
+// Slots are numbered through the scalars and on through the vectors.
+struct asked_slot {
+    uint32_t slot;
+    uint8_t state;
+};
+
+// What is asked on entry to a block. It only ever grows.
+struct block_state {
+    LIST(struct asked_slot) slots;
+    uint64_t weight; // grows with it
+    bool wqm_is_ahead;
+    bool is_settled; // since the last change in a successor
+};
 
 struct analysis {
     struct wave_program *program;
-    uint32_t slot_count; // scalars, then vectors
-    uint8_t *on_entry;   // the state of each block
-    uint8_t *state;      // at the current op
+    struct block_state *blocks;
+    // At the current op.
+    uint8_t *states;
+    LIST(uint32_t) touched; // every slot whose state is not 0, and perhaps more
     bool wqm_is_ahead;
-    bool *wqm_is_ahead_of; // each block
-    bool *is_pending;      // whether a block has to be looked at again
+
     bool has_derivatives, helpers_throughout;
 };
 
-static uint8_t *state_of(const struct analysis *analysis, struct place place) {
-    return analysis->state + place.slot +
-           (place.is_vector ? analysis->program->layout.first_constant : 0);
+static uint32_t first_slot(const struct analysis *analysis, struct place place) {
+    return place.slot + (place.is_vector ? analysis->program->layout.first_constant : 0);
+}
+
+static void add_to_state(struct analysis *analysis, uint32_t slot, unsigned bits) {
+    if (!analysis->states[slot])
+        LIST_PUSH(analysis->program->layout.arena, &analysis->touched, slot);
+    analysis->states[slot] |= bits;
 }
 
 static unsigned in_halves(unsigned demands, unsigned halves) {
@@ -41,16 +57,15 @@ static void ask(struct analysis *analysis, struct place place, unsigned required
         return;
     unsigned bits = in_halves(required, place.halves) | ((required | permitted) & DEMAND_STRICT)
                                                             << PERMITTED_SHIFT;
-    uint8_t *state = state_of(analysis, place);
     for (uint32_t word = 0; word < place.words; word++)
-        state[word] |= bits;
+        add_to_state(analysis, first_slot(analysis, place) + word, bits);
 }
 
 // Returns what was asked of a place, in the form of a state, and takes away what it satisfies.
 static unsigned satisfy(struct analysis *analysis, struct place place) {
     unsigned own = in_halves(DEMANDS, place.halves), asked = 0;
     unsigned ended = own | (place.ends_value ? PERMITTED : 0);
-    uint8_t *state = state_of(analysis, place);
+    uint8_t *state = analysis->states + first_slot(analysis, place);
     for (uint32_t word = 0; word < place.words; word++) {
         asked |= state[word];
         state[word] &= ~ended;
@@ -144,33 +159,52 @@ static void visit_op(struct analysis *analysis, struct op *op) {
         ask(analysis, op->uses[i], required, permitted);
 }
 
-static void merge_state(uint8_t *restrict into, const uint8_t *restrict from, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        into[i] |= from[i];
+static struct block_state *state_of(const struct analysis *analysis,
+                                    const struct mir_block *block) {
+    return &analysis->blocks[block->number];
 }
 
-static void visit_block(struct analysis *analysis, uint32_t index) {
-    const struct wave_program *program = analysis->program;
-    const struct op_block *block = &program->blocks[index];
-    size_t size = analysis->slot_count;
-    memset(analysis->state, 0, size);
+static void start_from_successors(struct analysis *analysis, const struct mir_block *block) {
     analysis->wqm_is_ahead = false;
-    LIST_EACH (edge, &block->source->successors) {
-        uint32_t next = program->block_indices[edge->block->number];
-        merge_state(analysis->state, analysis->on_entry + next * size, analysis->slot_count);
-        analysis->wqm_is_ahead |= analysis->wqm_is_ahead_of[next];
+    LIST_EACH (edge, &block->successors) {
+        const struct block_state *next = state_of(analysis, edge->block);
+        LIST_EACH (asked, &next->slots)
+            add_to_state(analysis, asked->slot, asked->state);
+        analysis->wqm_is_ahead |= next->wqm_is_ahead;
     }
-    for (uint32_t i = block->end; i-- > block->first;)
-        visit_op(analysis, &program->ops[i]);
+}
 
-    uint8_t *on_entry = analysis->on_entry + index * size;
-    if (analysis->wqm_is_ahead == analysis->wqm_is_ahead_of[index] &&
-        !memcmp(on_entry, analysis->state, size))
-        return;
-    memcpy(on_entry, analysis->state, size);
-    analysis->wqm_is_ahead_of[index] = analysis->wqm_is_ahead;
-    LIST_EACH (before, &block->source->predecessors)
-        analysis->is_pending[program->block_indices[(*before)->number]] = true;
+// Moves the current state into a block's, and says whether that has grown.
+static bool store_state(struct analysis *analysis, struct block_state *block) {
+    uint64_t weight_before = block->weight;
+    block->weight = block->wqm_is_ahead = analysis->wqm_is_ahead;
+    block->slots.count = 0;
+    while (analysis->touched.count) {
+        uint32_t slot = LIST_POP(&analysis->touched);
+        if (analysis->states[slot])
+            LIST_PUSH(analysis->program->layout.arena, &block->slots,
+                      (struct asked_slot){slot, analysis->states[slot]});
+        block->weight += analysis->states[slot];
+        analysis->states[slot] = 0;
+    }
+    return block->weight != weight_before;
+}
+
+// Returns whether there was anything to do.
+static bool visit_block(struct analysis *analysis, const struct mir_block *block) {
+    const struct wave_program *program = analysis->program;
+    struct block_state *state = state_of(analysis, block);
+    if (state->is_settled)
+        return false;
+    state->is_settled = true;
+    start_from_successors(analysis, block);
+    const struct op_block *ops = &program->blocks[program->block_indices[block->number]];
+    for (uint32_t i = ops->end; i-- > ops->first;)
+        visit_op(analysis, &program->ops[i]);
+    if (store_state(analysis, state))
+        LIST_EACH (before, &block->predecessors)
+            state_of(analysis, *before)->is_settled = false;
+    return true;
 }
 
 static bool uses_wqm(const struct analysis *analysis, const struct block_order *order) {
@@ -182,51 +216,41 @@ static bool uses_wqm(const struct analysis *analysis, const struct block_order *
     return false;
 }
 
-static void list_strict_results(struct wave_program *program) {
-    for (uint32_t i = 0; i < program->op_count; i++) {
-        const struct op *op = &program->ops[i];
-        program->has_strict_ops |= op->permitted;
-        if (!op->permitted || i < program->blocks[0].end)
-            continue;
-        for (uint32_t def = 0; def < op->def_count; def++)
-            if (op->defs[def].is_vector)
-                LIST_PUSH(program->layout.arena, &program->strict_results, op->defs[def]);
-    }
+static bool writes_vector(const struct op *op) {
+    return op->def_count && op->defs[0].is_vector;
 }
 
-bool program_find_demands(struct wave_program *program, bool helpers_throughout) {
-    struct arena *arena = program->layout.arena;
-    const struct mir_function *function = program->layout.function;
-    uint32_t slot_count = program->layout.first_constant + program->layout.vector_count;
-    size_t state_bytes = (size_t)slot_count * program->block_count;
-    if (state_bytes > MOST_STATE_BYTES)
-        return false;
+static void find_fragile_results(struct wave_program *program) {
+    uint64_t *fragile = bits_new(program->layout.arena, program->layout.vector_count);
+    struct op *end = program->ops + program->op_count;
+    for (const struct op *op = program->ops; op < end; op++) {
+        program->has_strict_ops |= op->permitted;
+        if (op->permitted && writes_vector(op) && op >= program->ops + program->blocks[0].end)
+            for (uint32_t word = 0; word < op->defs[0].words; word++)
+                bits_add(fragile, op->defs[0].slot + word);
+    }
+    for (struct op *op = program->ops; op < end && program->has_strict_ops; op++)
+        for (uint32_t word = 0; writes_vector(op) && word < op->defs[0].words; word++)
+            op->has_fragile_result |= bits_has(fragile, op->defs[0].slot + word);
+}
+
+void program_find_demands(struct wave_program *program, bool helpers_throughout) {
+    const struct layout *layout = &program->layout;
+    const struct mir_function *function = layout->function;
     struct analysis analysis = {
         .program = program,
-        .slot_count = slot_count,
-        .on_entry = arena_alloc(arena, state_bytes),
-        .state = arena_alloc(arena, slot_count),
-        .wqm_is_ahead_of = ARENA_ARRAY(arena, bool, program->block_count),
-        .is_pending = ARENA_ARRAY(arena, bool, program->block_count),
+        .blocks = ARENA_ARRAY(layout->arena, struct block_state, function->block_limit),
+        .states = arena_alloc(layout->arena, layout->first_constant + layout->vector_count),
         .has_derivatives = program->gpu->has_derivatives && amdgpu_is_pixel_shader(function),
         .helpers_throughout = helpers_throughout,
     };
-    struct block_order order = order_blocks(arena, function);
+    struct block_order order = order_blocks(layout->arena, function);
     program->has_wqm_outputs = mir_has_attribute(function, "amdgpu-ps-wqm-outputs");
     program->uses_wqm = uses_wqm(&analysis, &order);
-
-    memset(analysis.is_pending, true, program->block_count);
     for (bool visited = true; visited;) {
         visited = false;
-        for (uint32_t i = order.count; i--;) {
-            uint32_t index = program->block_indices[order.reverse_postorder[i]->number];
-            if (!analysis.is_pending[index])
-                continue;
-            analysis.is_pending[index] = false;
-            visit_block(&analysis, index);
-            visited = true;
-        }
+        for (uint32_t i = order.count; i--;)
+            visited |= visit_block(&analysis, order.reverse_postorder[i]);
     }
-    list_strict_results(program);
-    return true;
+    find_fragile_results(program);
 }

@@ -116,8 +116,8 @@ static void execute_live_query(struct wave *wave, const struct op *op, struct la
 
 // Whether ghosts alone run the code ahead is open, and its strict ops would write every lane.
 static void forget_strict_results(struct wave *wave) {
-    LIST_EACH (place, &wave->program->strict_results)
-        wave_forget(wave, *place, wave->all);
+    while (wave->fragile_results.count)
+        wave_forget(wave, LIST_POP(&wave->fragile_results), wave->all);
 }
 
 static bool read_scc(struct wave *wave) {
@@ -187,6 +187,8 @@ static bool step(struct wave *wave, const struct op *op) {
     execute(wave, op, lanes);
     for (uint32_t i = 0; i < op->forgotten_count; i++)
         wave_forget(wave, op->forgotten[i], lanes.maybe);
+    if (op->has_fragile_result)
+        LIST_PUSH(wave->program->layout.arena, &wave->fragile_results, op->defs[0]);
     if (op_has(op, TRAIT_WRITES_EXEC))
         adopt_exec(wave, op);
     if (wave->observer)
@@ -213,7 +215,7 @@ bool wave_run(struct wave *wave, uint64_t seed, uint64_t step_limit, struct effe
     wave->effects = effects;
     wave->problem = NULL;
     wave->has_ended = wave->followed_undefined = false;
-    wave->steps = 0;
+    wave->steps = wave->fragile_results.count = 0;
     wave_launch(wave, seed);
     for (const struct op_block *block = wave->program->blocks; block && !wave->has_ended;) {
         block = run_block(wave, block);

@@ -63,8 +63,9 @@ struct wave {
     uint64_t gone;    // the lanes that nothing may switch on again
     uint64_t live_at_launch;
 
-    struct effects *effects; // of this run
-    const char *problem;     // why the run is void, or NULL
+    LIST(struct place) fragile_results; // written since they were last forgotten
+    struct effects *effects;            // of this run
+    const char *problem;                // why the run is void, or NULL
     bool has_ended;
     bool followed_undefined; // a literal run let an undefined value steer it
     uint64_t steps;

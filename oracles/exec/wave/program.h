@@ -23,6 +23,7 @@ struct op {
     uint8_t required;  // the demands that it has to meet
     uint8_t permitted; // the strict demands that a pass may meet too
     bool wqm_is_ahead;
+    bool has_fragile_result; // a strict op past the entry block writes the same VGPR
     uint16_t use_count, def_count, forgotten_count;
     // Where its opcode has semantics, its values come first, then any mask; see `arity`.
     const struct place *uses;
@@ -55,7 +56,6 @@ struct wave_program {
 
     // These are set with the demands.
     bool uses_wqm, has_wqm_outputs, has_strict_ops;
-    LIST(struct place) strict_results; // the vectors that strict ops write past the entry block
 };
 
 // How a function is read.
@@ -71,8 +71,8 @@ struct wave_program *program_decode(struct arena *arena, const struct mir_functi
                                     unsigned reading, const char **reason);
 
 // Gives a function that has not been through si-wqm its meaning: which ops need which lanes. With
-// `helpers_throughout`, every op that can needs WQM. False if the function is too large.
-bool program_find_demands(struct wave_program *program, bool helpers_throughout);
+// `helpers_throughout`, every op that can needs WQM.
+void program_find_demands(struct wave_program *program, bool helpers_throughout);
 
 // NULL if the instruction's controls are of a kind that has no semantics here.
 const struct shuffle *shuffle_decode(struct arena *arena, const struct mir_instr *instr,

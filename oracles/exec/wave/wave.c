@@ -16,7 +16,7 @@ static const struct {
 } efforts[] = {[EFFORT_QUICK] = {3, 6}, [EFFORT_THOROUGH] = {96, 192}};
 
 struct observation {
-    uint64_t seed, steps;
+    uint64_t seed;
     struct effects effects;
 };
 
@@ -36,12 +36,11 @@ static struct wave *prepare_input(const struct wave_rules *rules, struct arena *
                                   const char **reason) {
     struct wave_program *program =
         program_decode(arena, function, rules->lowers_modes ? 0 : READ_FOR_ANY_PASS, reason);
-    if (program && rules->lowers_modes && !program_find_demands(program, helpers_throughout)) {
-        *reason = "the function is too large";
+    if (!program)
         return NULL;
-    }
-    return program ? wave_new(program, rules->lowers_modes ? RUN_BY_MEANING : RUN_CAUTIOUSLY)
-                   : NULL;
+    if (rules->lowers_modes)
+        program_find_demands(program, helpers_throughout);
+    return wave_new(program, rules->lowers_modes ? RUN_BY_MEANING : RUN_CAUTIOUSLY);
 }
 
 // Which lanes reach a bare S_ENDPGM is of interest only if some may have been killed.
@@ -70,7 +69,6 @@ const struct behaviour *wave_observe(const struct wave_rules *rules, struct aren
             continue;
         }
         observation->seed = seed;
-        observation->steps = wave->steps;
         behaviour->count++;
         is_informative |= shows_something(wave, &observation->effects);
     }
