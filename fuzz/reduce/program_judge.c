@@ -16,7 +16,7 @@ struct program_judge {
     // are invalid, and keeps a lax test from accepting one.
     struct session *session;
     struct mir_target *bare_target;
-    bool best_is_valid;
+    uint32_t invalid; // how many functions of the best draft it rejects
 };
 
 static void print_module(struct judge *judge, void *draft, struct text *out) {
@@ -25,17 +25,22 @@ static void print_module(struct judge *judge, void *draft, struct text *out) {
     mir_print_module(out, module->functions.items, module->functions.count);
 }
 
-static bool is_valid(const struct program_judge *judge, struct arena *arena,
-                     const struct mir_module *module) {
-    if (!judge->session || module->functions.count > 1)
-        return false;
-    struct mir_function *function = module->functions.items[0];
-    struct test_case test_case = {function->name, function->target, function};
-    struct outcome outcome;
-    struct error ignored;
-    return judge->session->subject->format->check(judge->session, arena, &test_case, 1, 0, &outcome,
-                                                  &ignored) &&
-           outcome.verdict != VERDICT_INVALID_INPUT;
+static uint32_t count_invalid(const struct program_judge *judge, struct arena *arena,
+                              const struct mir_module *module) {
+    uint32_t count = module->functions.count, invalid = 0;
+    struct test_case *cases = ARENA_ARRAY(arena, struct test_case, count);
+    struct outcome *outcomes = ARENA_ARRAY(arena, struct outcome, count);
+    for (uint32_t i = 0; i < count; i++) {
+        struct mir_function *function = module->functions.items[i];
+        cases[i] = (struct test_case){function->name, function->target, function};
+    }
+    if (!judge->session ||
+        !judge->session->subject->format->check(judge->session, arena, cases, count, 0, outcomes,
+                                                &(struct error){0}))
+        return count;
+    for (uint32_t i = 0; i < count; i++)
+        invalid += outcomes[i].verdict == VERDICT_INVALID_INPUT;
+    return invalid;
 }
 
 static struct process *start_test(const struct test_program *program, struct arena *arena,
@@ -74,16 +79,19 @@ static bool find_failure(struct judge *base, struct arena *arena,
                          struct error *error) {
     struct program_judge *judge = (struct program_judge *)base;
     struct process **tests = ARENA_ARRAY(arena, struct process *, count);
+    uint32_t *invalid = ARENA_ARRAY(arena, uint32_t, count);
     bool ok = true;
-    for (uint32_t i = 0; ok && i < count; i++)
-        if (!judge->best_is_valid || is_valid(judge, arena, candidates[i].draft))
+    for (uint32_t i = 0; ok && i < count; i++) {
+        invalid[i] = count_invalid(judge, arena, candidates[i].draft);
+        if (invalid[i] <= judge->invalid)
             ok = tests[i] = start_test(&judge->program, arena, candidates[i].text.chars, i, error);
+    }
     *found = count;
     for (uint32_t i = 0; i < count; i++)
         if (tests[i] && finish_test(judge, tests[i], ok && *found == count))
             *found = i;
-    if (*found < count && !judge->best_is_valid)
-        judge->best_is_valid = is_valid(judge, arena, candidates[*found].draft);
+    if (*found < count)
+        judge->invalid = invalid[*found];
     return ok;
 }
 
@@ -151,7 +159,7 @@ bool reduce_mir_with_program(struct reduction *reduction, struct arena *arena, s
               read_module(&judge, arena, source, settings, &module, error);
     if (ok) {
         judge.run_lines = copy_run_lines(arena, source.chars);
-        judge.best_is_valid = is_valid(&judge, arena, &module);
+        judge.invalid = count_invalid(&judge, arena, &module);
         ok = confirm_start(&judge, arena, source, &module, error) &&
              search(reduction, &mir_reducer, &judge.judge, &module, error);
     }
