@@ -15,6 +15,12 @@ static bool have_same_cause(const struct finding *a, const struct finding *b) {
     return same_cause(&first, &second);
 }
 
+static void name_by_outcome(struct arena *arena, struct finding *finding) {
+    struct outcome outcome = outcome_of_finding(finding);
+    finding->signature = outcome_signature(arena, &(struct subject){finding->subject}, &outcome);
+    finding->id = finding_id(arena, finding->signature);
+}
+
 // A process that dies outside the guard has still crashed on this case.
 static bool run_once(struct arena *arena, const struct rerun *rerun, struct finding *finding) {
     struct error trouble;
@@ -28,9 +34,7 @@ static bool run_once(struct arena *arena, const struct rerun *rerun, struct find
         finding->verdict = VERDICT_CRASH;
         finding->defect = NULL;
         finding->symptom = arena_printf(arena, "%s outside any pass", trouble.message);
-        finding->signature =
-            arena_printf(arena, "%s crash: %s", finding->subject, finding->symptom);
-        finding->id = finding_id(arena, finding->signature);
+        name_by_outcome(arena, finding);
     }
     return true;
 }
@@ -94,11 +98,7 @@ static void confirm_original(struct arena *arena, struct rerun rerun, struct fin
     if (finding->verdict == VERDICT_HANG && finding->reduced_size)
         rerun.case_seconds = hang_seconds(finding->reduced_size);
     confirm(arena, &rerun, finding);
-    struct error ignored;
-    struct outcome outcome = outcome_of_finding(finding);
-    finding->signature =
-        outcome_signature(arena, subject_find(finding->subject, &ignored), &outcome);
-    finding->id = finding_id(arena, finding->signature);
+    name_by_outcome(arena, finding);
     finding->original_size = finding->reduced_size;
 }
 
@@ -111,8 +111,7 @@ json_t *investigation_request(const struct finding *finding, double case_seconds
 
 bool investigation_serve(struct arena *arena, const json_t *request, struct error *error) {
     struct finding finding;
-    if (!errand_unpack_case(arena, request, &finding, error) ||
-        !subject_find(finding.subject, error))
+    if (!errand_unpack_case(arena, request, &finding, error))
         return false;
     // This process is new too. It is enough for a known defect that harms no memory.
     struct rerun rerun = {.here = finding.defect && finding.verdict > VERDICT_HANG,

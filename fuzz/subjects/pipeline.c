@@ -229,11 +229,18 @@ static bool check_files(struct session *session, struct arena *arena, const stru
     return true;
 }
 
+static bool refuse_transform(struct session *session, struct arena *arena, struct test_case *cases,
+                             size_t count, struct text *out, struct error *error) {
+    (void)arena, (void)cases, (void)count, (void)out;
+    return fail(error, "subject %s has no C pass", session->subject->name);
+}
+
 static const struct case_format llc_format = {
     .extension = ".ll",
     .read = read_file,
     .print = print_files,
     .check = check_files,
+    .transform = refuse_transform,
 };
 
 const struct subject llc_subject = {

@@ -242,12 +242,8 @@ static void examine_case_file(struct examination *exam, struct source source, co
 // The artifacts of libFuzzer and AFL++.
 
 static bool is_artifact(const char *path) {
-    static const char *const patterns[] = {"*crash-*", "*timeout-*",   "*oom-*",
-                                           "*leak-*",  "*slow-unit-*", "id[:_][0-9]*"};
-    bool matches = false;
-    for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        matches |= fnmatch(patterns[i], base_name(path), 0) == 0;
-    return matches;
+    return fnmatch("@(id[:_][0-9]*|*@(crash|timeout|oom|leak|slow-unit)-+([!.]))", base_name(path),
+                   FNM_EXTMATCH) == 0;
 }
 
 static void examine_genome(struct examination *exam, const struct subject *subject,
@@ -339,7 +335,7 @@ static void examine_file(struct examination *exam, struct source source) {
         examine_case_file(exam, source, NULL);
     else if (examine_log(exam, source))
         return;
-    else if (is_artifact(source.name) && !*extension_of(source.name))
+    else if (is_artifact(source.name))
         examine_artifact(exam, source);
     else
         fail(&exam->trouble,
