@@ -18,6 +18,6 @@ const struct subject gen_pred_subject = {
     .rules = &rules,
     .targets = targets,
     .generate = hexagon_generate_predicates,
-    .base_size = HEXAGON_BASE_SIZE,
-    .gene_size = HEXAGON_GENE_SIZE,
+    .base_size = 10,
+    .gene_size = 1.3F,
 };

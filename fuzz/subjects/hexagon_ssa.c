@@ -6,6 +6,6 @@ static const struct mir_target_spec targets[] = {{"hexagon", "hexagonv66"}, {0}}
 const struct subject hexagon_ssa_place = {
     .targets = targets,
     .generate = hexagon_generate_wide,
-    .base_size = HEXAGON_BASE_SIZE,
-    .gene_size = HEXAGON_GENE_SIZE,
+    .base_size = 10,
+    .gene_size = 1.7F,
 };

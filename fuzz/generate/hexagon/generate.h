@@ -16,7 +16,3 @@ void *hexagon_generate_predicates(struct session *session, struct arena *arena,
 // An even mix, for any pass. It also has calls.
 void *hexagon_generate_wide(struct session *session, struct arena *arena, struct mir_target *target,
                             const char *name, struct genome *genome);
-
-// A subject's `base_size` and `gene_size`, for either.
-#define HEXAGON_BASE_SIZE 10.0F
-#define HEXAGON_GENE_SIZE 1.3F

@@ -88,8 +88,11 @@ struct mir_operand pick_operand(struct builder *builder, uint32_t pool,
     return mir_use(pick_value(builder, pool, definedness));
 }
 
-// Small numbers, whole bytes' worth of bits, powers of two, masks, and anything.
+// Neighbours of one large number, which passes may share; or small numbers, whole bytes' worth of
+// bits, powers of two, masks, and anything.
 int64_t pick_immediate(struct builder *builder, const struct hexagon_operand *type) {
+    if (chance(builder, builder->habits.constants))
+        return hexagon_immediate(type, builder->habits.favourites + 8 * below(builder, 3));
     uint64_t random = rng_next(&builder->rng), wild = rng_mix(random);
     uint64_t power = 1ULL << ((random >> 8 & 0xff) * type->bits >> 8);
     uint64_t whole_bytes = (1ULL << 8 * (1 + (random >> 16) % 4)) - 1;
