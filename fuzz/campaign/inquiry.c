@@ -131,6 +131,18 @@ static struct finding end_investigation(struct inquiry *inquiry, struct bucket *
     return finding;
 }
 
+// One such failure is noise, but one that keeps coming may be a fault in how it is reproduced.
+static void note_unconfirmed(struct inquiry *inquiry, const struct bucket *bucket,
+                             const struct finding *finding) {
+    const char *why =
+        finding->certainty == CERTAINTY_UNCHECKED && finding->detail ? finding->detail : "";
+    inquiry->status->unconfirmed++;
+    if (bucket->fruitless == FREE_SAMPLES && bucket->finding == NAME_ABSENT)
+        LIST_PUSH(inquiry->arena, &inquiry->status->notices,
+                  arena_printf(inquiry->arena, "no new process confirms \"%s\". %.*s",
+                               finding->signature, (int)strcspn(why, "\n"), why));
+}
+
 static bool conclude(struct inquiry *inquiry, struct bucket *bucket, struct arena *arena,
                      struct error *error) {
     struct finding finding = end_investigation(inquiry, bucket, arena);
@@ -150,7 +162,7 @@ static bool conclude(struct inquiry *inquiry, struct bucket *bucket, struct aren
     } else if (finding.certainty == CERTAINTY_UNCHECKED && bucket->fruitless < FREE_SAMPLES) {
         return true; // the investigation itself was killed, so it starts again
     } else {
-        inquiry->status->unconfirmed++;
+        note_unconfirmed(inquiry, bucket, &finding);
     }
     discard_sample(bucket);
     return true;

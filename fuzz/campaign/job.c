@@ -47,7 +47,7 @@ static void kill_for(struct job *job, const char *reason) {
 static void watch_memory(struct job *job, const struct plan *plan) {
     uint64_t memory = resident_bytes(job->shared->checker);
     if (memory > plan->memory_limit)
-        kill_for(job, "out of memory");
+        kill_for(job, "over the memory limit");
     else if (job->settled_memory && memory > job->settled_memory + LEAK_ALLOWANCE)
         job->shared->stop = true;
     else if (!job->settled_memory && job->working_seconds >= 1)
@@ -82,6 +82,17 @@ static const char *last_words(const struct text *text) {
     return text_string(text) + (text->length > LAST_WORDS ? text->length - LAST_WORDS : 0);
 }
 
+// Whether it died as every worker might: with no case to blame, or past a limit at once.
+static bool is_false_start(const struct job *job) {
+    const struct shared_job *shared = job->shared;
+    if (shared->state != JOB_RUNNING)
+        return false;
+    if (job->killed_for)
+        return !job->settled_memory;
+    return job->process.signal != SIGKILL && !shared->heartbeat &&
+           !shared_job_has_leftovers(shared);
+}
+
 void job_reap(struct job *job) {
     struct shared_job *shared = job->shared;
     process_wait(&job->process);
@@ -89,14 +100,12 @@ void job_reap(struct job *job) {
     if (shared->state == JOB_RUNNING)
         describe_death(job);
 
-    bool from_outside = job->process.signal == SIGKILL && !job->killed_for;
-    if (shared->state != JOB_RUNNING || shared->heartbeat || shared_job_has_leftovers(shared))
+    if (!is_false_start(job)) {
         job->false_starts = 0;
-    else if (!from_outside && ++job->false_starts == MOST_FALSE_STARTS) {
+    } else if (++job->false_starts == MOST_FALSE_STARTS) {
         fail(&shared->error, "workers keep failing (%s)\n%s%s", shared->death,
              last_words(&job->process.output), last_words(&job->process.errors));
         shared->state = JOB_FAILED;
-        job->false_starts = 0;
     }
     process_free(&job->process);
 }

@@ -16,7 +16,7 @@ struct job {
     double silent_seconds, working_seconds;
     uint64_t settled_memory; // after its first second of work
     const char *killed_for;
-    uint32_t false_starts; // deaths in a row, each before any case
+    uint32_t false_starts; // deaths in a row, each as soon as it began
 };
 
 void job_init(struct job *job, const struct shared *shared, uint32_t index);
@@ -27,5 +27,5 @@ bool job_start(struct job *job, const char *engine, const char *subject, struct 
 void job_watch(struct job *job, const struct plan *plan, double seconds);
 
 // Waits for the worker to end. If it died, the state is still JOB_RUNNING and `death` says how;
-// or JOB_FAILED, if it keeps dying before it checks anything.
+// or JOB_FAILED, if it keeps dying as soon as it begins.
 void job_reap(struct job *job);

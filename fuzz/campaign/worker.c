@@ -26,12 +26,17 @@ static const double shortest_patience = 0.1;
 // The successors of a dead worker check its case again, until these attempts.
 enum { REPORT_AS_CRASH = 3, GIVE_UP = 4 };
 
-bool worker_is_running(const struct worker *worker) {
+static bool is_running(const struct worker *worker) {
     return worker->job->state == JOB_RUNNING;
 }
 
+bool worker_may_go_on(const struct worker *worker) {
+    return is_running(worker) && !worker->job->stop &&
+           worker->subject->next_ticket < worker->subject->ticket_limit;
+}
+
 static void end_with(struct worker *worker, enum job_state state) {
-    if (worker_is_running(worker))
+    if (is_running(worker))
         worker->job->state = state;
 }
 
@@ -323,7 +328,7 @@ void worker_begin(struct worker *worker) {
 
 bool worker_claim(struct worker *worker, uint64_t *number) {
     struct shared_subject *subject = worker->subject;
-    if (worker->job->stop || !worker_is_running(worker))
+    if (worker->job->stop || !is_running(worker))
         return false;
     uint64_t ticket = subject->next_ticket;
     do {
@@ -364,7 +369,7 @@ void worker_minimize_corpus(struct worker *worker) {
     uint8_t *map = arena_alloc(&worker->arena, coverage_size() + 1);
     uint8_t *genome = arena_alloc(&worker->arena, worker->capacity);
     LIST_EACH (path, &files.paths) {
-        if (worker->job->stop || !worker_is_running(worker))
+        if (worker->job->stop || !is_running(worker))
             break;
         size_t size = corpus_read(*path, genome, worker->capacity);
         if (!size || !replay(worker, genome, size) || !coverage_raise(map))

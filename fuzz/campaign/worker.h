@@ -39,9 +39,10 @@ void worker_close(struct worker *worker);
 void worker_begin(struct worker *worker);
 // Whether to go on. `number` is unique among all of the subject's cases with this seed.
 bool worker_claim(struct worker *worker, uint64_t *number);
+// The same question, for an engine about to do something slow. It takes no ticket.
+bool worker_may_go_on(const struct worker *worker);
 // Checks the cases that are waiting, and tells the supervisor that this end is no death.
 void worker_finish(struct worker *worker);
-bool worker_is_running(const struct worker *worker);
 void worker_fail(struct worker *worker, const struct error *error);
 // Like worker_finish, for an engine that has nothing more to give in this run.
 void worker_retire(struct worker *worker);

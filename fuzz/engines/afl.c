@@ -65,7 +65,7 @@ static void serve(struct worker *worker, const char *place) {
     worker_begin(worker);
     worker_minimize_corpus(worker);
     struct error error;
-    if (worker->job->stop || !worker_is_running(worker)) {
+    if (!worker_may_go_on(worker)) {
         worker_finish(worker);
         return;
     }

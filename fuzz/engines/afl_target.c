@@ -92,7 +92,7 @@ static bool check_next(struct target *target) {
     uint64_t number;
     if (!input) {
         check_file(target, first_file(target));
-        return worker_is_running(target->worker);
+        return worker_may_go_on(target->worker);
     }
     if (input->size != target->size || memcmp(input->bytes, target->genome, input->size) != 0) {
         if (!worker_claim(target->worker, &number))

@@ -100,7 +100,7 @@ static void serve_import(struct worker *worker, const char *place) {
     struct arena arena = {0};
     struct error first, later;
     uint32_t skipped = 0;
-    while (cursor->file < files.paths.count && !worker->job->stop) {
+    while (cursor->file < files.paths.count && worker_may_go_on(worker)) {
         const char *path = files.paths.items[cursor->file];
         struct error *error = skipped ? &later : &first;
         struct case_list list = {0};
@@ -177,8 +177,7 @@ static void serve_programs(struct worker *worker, const char *place) {
                               mutates(worker) ? list_seed_files(worker) : (struct listing){0},
                               worker->plan.no_seeds ? 0 : MOST_FAILURES};
     struct arena arena = {0};
-    while (!worker->job->stop && worker_is_running(worker) &&
-           (sources.files.paths.count || sources.csmith_chances)) {
+    while (worker_may_go_on(worker) && (sources.files.paths.count || sources.csmith_chances)) {
         struct case_list list = {0};
         arena_reset(&arena);
         if (sources.files.paths.count && (!sources.csmith_chances || rng_percent(&sources.rng, 75)))

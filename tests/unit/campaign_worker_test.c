@@ -1,17 +1,17 @@
 // A worker's bookkeeping, with a stand-in for the oracles that can fail or die on demand.
 #include "fuzz/campaign/sample.h"
-#include "fuzz/campaign/worker.h"
+#include "fuzz/engines/engine.h"
 #include "fuzz/reduce/scratch.h"
 #include "tests/unit/harness.h"
 
 #include <signal.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 // The first byte of a genome's first gene says what its case does.
-enum fate { PASSES, FAILS, KILLS_ITS_WORKER, KILLS_THE_GENERATOR };
+enum fate { PASSES, FAILS, KILLS_ITS_WORKER, KILLS_THE_GENERATOR, HANGS };
 
 struct fixture {
     struct arena arena;
@@ -46,9 +46,10 @@ static bool check(struct session *session, struct arena *arena, const struct tes
     for (size_t i = 0; i < count; i++) {
         if (fate_of(&cases[i]) == KILLS_ITS_WORKER)
             raise(SIGKILL);
-        outcomes[i] = fate_of(&cases[i]) == FAILS
-                          ? (struct outcome){VERDICT_DIVERGE, .symptom = "it differs"}
-                          : (struct outcome){VERDICT_OK};
+        outcomes[i] = (struct outcome){VERDICT_OK};
+        if (fate_of(&cases[i]) != PASSES)
+            outcomes[i] =
+                (struct outcome){fate_of(&cases[i]) == HANGS ? VERDICT_HANG : VERDICT_DIVERGE};
     }
     return true;
 }
@@ -175,6 +176,42 @@ static void a_genome_that_kills_the_generator_is_counted_as_invalid(void **state
     assert_string_equal(f->job->tally.reasons[0].text, "the generator crashed");
 }
 
+static void a_hang_ends_its_worker(void **state) {
+    struct fixture *f = *state;
+    assert_true(work(f, 1, "0400"));
+    assert_int_equal(f->job->tally.cases, 2);
+    assert_int_equal(take_only_sample(f).outcome.verdict, VERDICT_HANG);
+}
+
+static void serve_programs(struct fixture *f) {
+    struct worker worker = {0};
+    struct error error;
+    const char *place = arena_printf(&f->arena, "%d:0", dup(f->shared.descriptor));
+    assert_true(worker_open(&worker, "gen-pred", place, &error));
+    programs_engine.serve(&worker, place);
+    worker_close(&worker);
+}
+
+static void csmith_programs_and_their_mutants_are_valid_cases(void **state) {
+    struct fixture *f = *state;
+    f->subject->ticket_limit = 30;
+    serve_programs(f);
+    assert_int_equal(f->job->state, JOB_PAUSED);
+    assert_int_equal(f->job->tally.cases, 30);
+    assert_int_equal(f->job->tally.invalid, 0);
+}
+
+static void a_missing_csmith_is_said_once_and_is_no_error(void **state) {
+    struct fixture *f = *state;
+    const char *path = arena_strdup(&f->arena, getenv("PATH"));
+    setenv("PATH", f->out, true);
+    serve_programs(f);
+    setenv("PATH", path, true);
+    assert_int_equal(f->job->state, JOB_EXHAUSTED);
+    assert_int_equal(f->job->notice_count, 1);
+    assert_non_null(strstr(f->job->notices[0], "without Csmith's programs"));
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -183,6 +220,9 @@ int main(void) {
         TEST(cases_are_checked_in_batches_up_to_the_last_ticket),
         TEST(a_case_that_kills_workers_is_singled_out_of_its_batch),
         TEST(a_genome_that_kills_the_generator_is_counted_as_invalid),
+        TEST(a_hang_ends_its_worker),
+        TEST(csmith_programs_and_their_mutants_are_valid_cases),
+        TEST(a_missing_csmith_is_said_once_and_is_no_error),
     };
     test_target("hexagon", "hexagonv66", NULL); // once, for all the workers
     return cmocka_run_group_tests(tests, NULL, NULL);
