@@ -73,7 +73,7 @@ struct nesting {
 static struct nesting nesting_before(const struct dag_node *node, const struct nesting *after) {
     struct nesting deepest = {0};
     struct dag_chains chains = dag_chains_of(node);
-    LIST_EACH(chain, &chains) {
+    LIST_EACH (chain, &chains) {
         if (chain->kind == DAG_RESULT && after[chain->value].depth > deepest.depth)
             deepest = after[chain->value];
     }

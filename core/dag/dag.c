@@ -6,8 +6,10 @@
 #include <string.h>
 
 const char *const dag_kind_names[DAG_KINDS] = {
-    [DAG_TOKEN_FACTOR] = "TokenFactor", [DAG_COPY_TO_REG] = "CopyToReg",
-    [DAG_COPY_FROM_REG] = "CopyFromReg", [DAG_INLINE_ASM] = "InlineAsm",
+    [DAG_TOKEN_FACTOR] = "TokenFactor",
+    [DAG_COPY_TO_REG] = "CopyToReg",
+    [DAG_COPY_FROM_REG] = "CopyFromReg",
+    [DAG_INLINE_ASM] = "InlineAsm",
     [DAG_MARKER] = "Marker",
 };
 

@@ -72,9 +72,9 @@ struct dag_node {
     uint32_t partner;      // the other end of its call sequence, or DAG_NONE
     uint16_t operand_count;
     uint8_t result_count, kind;
-    uint8_t latency; // if not 0, replaces the target's latency of its unit, plus 1
-    uint8_t pipe;    // if not 0, its row of the hazard table, plus 1
-    bool prefers_ilp; // its latency is to be hidden, as some targets ask of some instructions
+    uint8_t latency;      // if not 0, replaces the target's latency of its unit, plus 1
+    uint8_t pipe;         // if not 0, its row of the hazard table, plus 1
+    bool prefers_ilp;     // its latency is to be hidden, as some targets ask of some instructions
     bool writes_physical; // by name or by mask
 };
 

@@ -48,10 +48,10 @@ static bool refuse_at(struct parser *parser, const char *place, const char *mess
 
 static bool expected(struct parser *parser, struct word found, const char *wanted) {
     int shown = found.length < 60 ? (int)found.length : 60;
-    return refuse_at(parser, found.chars,
-                     shown ? arena_printf(parser->arena, "expected %s, found '%.*s'", wanted, shown,
-                                          found.chars)
-                           : arena_printf(parser->arena, "expected %s", wanted));
+    return refuse_at(
+        parser, found.chars,
+        shown ? arena_printf(parser->arena, "expected %s, found '%.*s'", wanted, shown, found.chars)
+              : arena_printf(parser->arena, "expected %s", wanted));
 }
 
 // An empty word at the end of the line.
@@ -125,7 +125,8 @@ static bool parse_immediate(struct parser *parser, struct word head, struct word
     if (!bits)
         return expected(parser, suffix, "an integer type of at most 64 bits");
     int64_t most = bits == 64 ? INT64_MAX : (int64_t)(UINT64_MAX >> (64 - bits));
-    if (!parse_number(parser, head, bits == 64 ? INT64_MIN : -(most / 2) - 1, most, &operand->value))
+    if (!parse_number(parser, head, bits == 64 ? INT64_MIN : -(most / 2) - 1, most,
+                      &operand->value))
         return false;
     if (bits < 64 && operand->value > most / 2)
         operand->value -= most + 1;

@@ -79,7 +79,7 @@ static void print_tuning(struct text *out, const struct dag *dag) {
     for (unsigned option = 0; option < DAG_OPTIONS; option++)
         if (tuning->options[option] != dag_options[option].initial)
             text_printf(out, "  option %s %u\n", dag_options[option].name, tuning->options[option]);
-    LIST_EACH(limit, &tuning->limits)
+    LIST_EACH (limit, &tuning->limits)
         text_printf(out, "  limit %s %u\n", mir_class(dag->target->mir, limit->reg_class)->name,
                     limit->limit);
     if (!tuning->hazards.width)
@@ -95,7 +95,7 @@ void dag_print_function(struct text *out, const struct dag_function *function) {
     for (const char *c = function->name; *c; c++)
         text_putc(out, (unsigned char)*c <= ' ' || strchr("#,=", *c) ? '_' : *c);
     text_putc(out, '\n');
-    LIST_EACH(dag, &function->dags) {
+    LIST_EACH (dag, &function->dags) {
         text_printf(out, "dag %s\n", dag_exit_names[dag->exit]);
         print_tuning(out, dag);
         for (uint32_t index = 0; index < dag->node_count; index++) {

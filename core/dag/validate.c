@@ -68,7 +68,8 @@ static bool check_instruction(const struct validation *check) {
     for (uint32_t i = 0; i < wanted; i++) {
         if (i >= check->operand_count || is_chain(&node->operands[i]))
             return refuse(check, i < node->operand_count ? i : DAG_NONE,
-                          arena_printf(check->arena, "%s takes %u operands before its chain or glue",
+                          arena_printf(check->arena,
+                                       "%s takes %u operands before its chain or glue",
                                        opcode->name, wanted));
         const struct mir_slot *slot = &opcode->slots[opcode->def_count + i];
         if (slot->type == SLOT_IMMEDIATE && node->operands[i].kind == DAG_RESULT)
@@ -164,9 +165,9 @@ static bool check_marker(const struct validation *check) {
 }
 
 static bool (*const kind_rules[DAG_KINDS])(const struct validation *check) = {
-    [DAG_INSTRUCTION] = check_instruction,     [DAG_TOKEN_FACTOR] = check_token_factor,
-    [DAG_COPY_TO_REG] = check_copy_to_reg,     [DAG_COPY_FROM_REG] = check_copy_from_reg,
-    [DAG_INLINE_ASM] = check_inline_asm,       [DAG_MARKER] = check_marker,
+    [DAG_INSTRUCTION] = check_instruction, [DAG_TOKEN_FACTOR] = check_token_factor,
+    [DAG_COPY_TO_REG] = check_copy_to_reg, [DAG_COPY_FROM_REG] = check_copy_from_reg,
+    [DAG_INLINE_ASM] = check_inline_asm,   [DAG_MARKER] = check_marker,
 };
 
 bool dag_validate_node(struct arena *arena, const struct dag_target *target,

@@ -244,10 +244,10 @@ static struct dag_operand join(struct generator *gen, operand_list *chains,
     while (chains->count > 1) {
         uint32_t count = chains->count < DAG_MAX_OPERANDS ? chains->count : DAG_MAX_OPERANDS;
         chains->count -= count;
-        uint32_t factor = dag_add(
-            &gen->builder,
-            &(struct dag_node){NULL, chains->items + chains->count, &chain_type, .order = gen->order,
-                               .operand_count = count, 1, DAG_TOKEN_FACTOR});
+        uint32_t factor =
+            dag_add(&gen->builder, &(struct dag_node){NULL, chains->items + chains->count,
+                                                      &chain_type, .order = gen->order,
+                                                      .operand_count = count, 1, DAG_TOKEN_FACTOR});
         chains->items[chains->count++] = result_of(gen, factor, DAG_CHAIN);
     }
     return chains->count ? LIST_POP(chains) : otherwise;
@@ -299,7 +299,8 @@ static void add_call(struct generator *gen) {
     struct dag_operand chain = start_call(gen, is_library_call ? entry : flush_pending(gen));
     if (rng_percent(gen->rng, gen->mix.nested_calls))
         chain = finish_call(gen, start_call(gen, chain));
-    bool is_bare = dag_has_opcode(&gen->builder.nodes.items[chain.value], gen->dag.target->call_setup);
+    bool is_bare =
+        dag_has_opcode(&gen->builder.nodes.items[chain.value], gen->dag.target->call_setup);
     chain = finish_call(gen, chain);
     if (!is_library_call)
         gen->chain = chain;
@@ -323,9 +324,10 @@ static void add_inline_asm(struct generator *gen) {
     uint16_t flags_type = gen->forms->types[FLAGS];
     mir_reg flags = gen->forms->registers[FLAGS];
     struct dag_operand text = make_operand(gen, 'A');
-    struct draft draft = {{.kind = DAG_INLINE_ASM, .operand_count = 6, .result_count = 2},
-                          {flush_pending(gen), text, text, immediate(gen, 1), immediate(gen, INPUT)},
-                          {DAG_CHAIN, DAG_GLUE}};
+    struct draft draft = {
+        {.kind = DAG_INLINE_ASM, .operand_count = 6, .result_count = 2},
+        {flush_pending(gen), text, text, immediate(gen, 1), immediate(gen, INPUT)},
+        {DAG_CHAIN, DAG_GLUE}};
     draft.operands[5] = take(gen, WORD);
     bool writes_flags = flags && rng_percent(gen->rng, 70);
     if (writes_flags) {
@@ -334,7 +336,8 @@ static void add_inline_asm(struct generator *gen) {
     }
     struct ties ties = ties_below(gen, emit(gen, &draft), &gen->chain);
     if (writes_flags && rng_percent(gen->rng, 30)) {
-        uint32_t output = copy_from(gen, gen->chain, leaf(DAG_REGISTER, flags_type, flags), ties.glue);
+        uint32_t output =
+            copy_from(gen, gen->chain, leaf(DAG_REGISTER, flags_type, flags), ties.glue);
         gen->chain = result_of(gen, output, DAG_CHAIN);
         offer(gen, FLAGS, output, 0);
     }
@@ -455,17 +458,21 @@ static void choose_tuning(struct generator *gen, struct rng *rng) {
     uint32_t odd_options = rng_percent(rng, 50) ? 30 : 0;
     for (unsigned option = 0; option < DAG_OPTIONS; option++)
         if (rng_percent(rng, odd_options))
-            gen->dag.tuning.options[option] = dag_options[option].largest == 1
-                                                  ? !dag_options[option].initial
-                                                  : rng_below(rng, 5);
+            gen->dag.tuning.options[option] =
+                dag_options[option].largest == 1 ? !dag_options[option].initial : rng_below(rng, 5);
     if (dag_scheduler_weighs_latency(scheduler))
         choose_machine(gen, rng);
 }
 
 struct dag dag_generate(struct arena *arena, const struct dag_target *target,
                         struct genome *genome) {
-    struct generator gen = {arena, dag_forms_of(target), {target}, choose_mix(&genome->mix),
-                            .builder = {arena}, .rng = &genome->mix, .chain = entry};
+    struct generator gen = {arena,
+                            dag_forms_of(target),
+                            {target},
+                            choose_mix(&genome->mix),
+                            .builder = {arena},
+                            .rng = &genome->mix,
+                            .chain = entry};
     choose_tuning(&gen, &genome->mix);
     // So that even an empty genome gives something to schedule.
     add_live_in(&gen, WORD);

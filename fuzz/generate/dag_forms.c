@@ -6,10 +6,10 @@
 #include <string.h>
 
 static const struct dag_form common_forms[] = {
-    {"IMPLICIT_DEF", DAG_PLAIN, "w", ""},        {"REG_SEQUENCE", DAG_PLAIN, "d", "CwLwH"},
-    {"EXTRACT_SUBREG", DAG_PLAIN, "w", "dL"},    {"INSERT_SUBREG", DAG_PLAIN, "d", "dwL"},
-    {"SUBREG_TO_REG", DAG_PLAIN, "d", "0wL"},    {"COPY_TO_REGCLASS", DAG_PLAIN, "d", "dC"},
-    {"COPY_TO_REGCLASS", DAG_PLAIN, "w", "w0"},  {0},
+    {"IMPLICIT_DEF", DAG_PLAIN, "w", ""},       {"REG_SEQUENCE", DAG_PLAIN, "d", "CwLwH"},
+    {"EXTRACT_SUBREG", DAG_PLAIN, "w", "dL"},   {"INSERT_SUBREG", DAG_PLAIN, "d", "dwL"},
+    {"SUBREG_TO_REG", DAG_PLAIN, "d", "0wL"},   {"COPY_TO_REGCLASS", DAG_PLAIN, "d", "dC"},
+    {"COPY_TO_REGCLASS", DAG_PLAIN, "w", "w0"}, {0},
 };
 
 static const struct dag_form amdgpu_forms[] = {
@@ -133,12 +133,30 @@ static const struct architecture {
     const char *flag_types[2], *flag_registers[2], *arguments[3];
     const char *regmask, *wide_class, *halves[2];
 } architectures[] = {
-    {"amdgcn", amdgpu_forms, {"i1"}, {"scc"}, {"vgpr0", "vgpr1", "sgpr4"},
-     "csr_amdgpu", "sreg_64", {"sub0", "sub1"}},
-    {"hexagon", hexagon_forms, {0}, {0}, {"r0", "r1", "r2"},
-     "hexagoncsr", "doubleregs", {"isub_lo", "isub_hi"}},
-    {"x86_64", x86_forms, {"i32", "i16"}, {"eflags", "fpsw"}, {"eax", "edi", "esi"},
-     "csr_64", "gr64", {"sub_32bit", "sub_32bit"}},
+    {"amdgcn",
+     amdgpu_forms,
+     {"i1"},
+     {"scc"},
+     {"vgpr0", "vgpr1", "sgpr4"},
+     "csr_amdgpu",
+     "sreg_64",
+     {"sub0", "sub1"}},
+    {"hexagon",
+     hexagon_forms,
+     {0},
+     {0},
+     {"r0", "r1", "r2"},
+     "hexagoncsr",
+     "doubleregs",
+     {"isub_lo", "isub_hi"}},
+    {"x86_64",
+     x86_forms,
+     {"i32", "i16"},
+     {"eflags", "fpsw"},
+     {"eax", "edi", "esi"},
+     "csr_64",
+     "gr64",
+     {"sub_32bit", "sub_32bit"}},
 };
 
 static void add_forms(struct dag_forms *forms, struct mir_target *target,

@@ -1,11 +1,11 @@
 // Subject sched: LLVM's list schedulers. A case's body is a `struct dag_function`.
+#include "oracles/llvm/sched.h"
 #include "core/dag/parse.h"
 #include "core/dag/print.h"
 #include "core/dag/validate.h"
 #include "fuzz/generate/dag.h"
 #include "fuzz/subjects/run_line.h"
 #include "fuzz/subjects/subject.h"
-#include "oracles/llvm/sched.h"
 #include "oracles/llvm/target.h"
 #include "oracles/sched/judge.h"
 #include "oracles/sched/listing.h"
@@ -41,7 +41,8 @@ static uint8_t schedulers_named(const char *name) {
 static bool open_dags(struct session *session, struct error *error) {
     const struct settings *settings = &session->settings;
     if (settings->llc)
-        return fail(error, "sched looks inside the linked LLVM's scheduler, so it cannot use --llc");
+        return fail(error,
+                    "sched looks inside the linked LLVM's scheduler, so it cannot use --llc");
     if (settings->scheduler && !schedulers_named(settings->scheduler))
         return fail(error,
                     "-pre-RA-sched=%s is not one of list-burr, source, list-hybrid and list-ilp",
@@ -115,7 +116,7 @@ static bool runs_under(const struct dag *dag, enum dag_scheduler scheduler) {
 
 // NULL if the DAG is valid.
 static const char *find_problem(struct arena *arena, const struct dag_function *function,
- const struct dag *dag) {
+                                const struct dag *dag) {
     struct dag_problem problem;
     if ((function->selected ? dag_validate_shape : dag_validate)(arena, dag, &problem))
         return NULL;
@@ -141,7 +142,7 @@ static bool is_worse(const struct outcome *outcome, const struct outcome *other)
 }
 
 static struct outcome check_dag(struct session *session, struct arena *arena,
- const struct dag_function *function, uint32_t index, bool explain) {
+                                const struct dag_function *function, uint32_t index, bool explain) {
     const struct dag *dag = &function->dags.items[index];
     const char *problem = find_problem(arena, function, dag);
     if (problem)
@@ -187,8 +188,12 @@ static bool check_dags(struct session *session, struct arena *arena, const struc
     return true;
 }
 
-static bool show_dag(const struct session *session, struct arena *arena, const struct dag_function *function, const struct dag *dag, enum dag_scheduler scheduler, struct text *out, struct error *error) {
-    const char *title = arena_printf(arena, "%s, DAG %td, %s", function->name, dag - function->dags.items + 1, dag_scheduler_names[scheduler]);
+static bool show_dag(const struct session *session, struct arena *arena,
+                     const struct dag_function *function, const struct dag *dag,
+                     enum dag_scheduler scheduler, struct text *out, struct error *error) {
+    const char *title =
+        arena_printf(arena, "%s, DAG %td, %s", function->name, dag - function->dags.items + 1,
+                     dag_scheduler_names[scheduler]);
     struct sched_graph graph;
     struct sched_attempt core;
     const char *problem = find_problem(arena, function, dag);
@@ -256,10 +261,9 @@ const struct subject sched_subject = {
     .name = "sched",
     .summary = "the SelectionDAG list schedulers (ScheduleDAGRRList)",
     .format = &dag_format,
-    .targets = (const struct mir_target_spec[]){{"amdgcn", "gfx1030"},
-                                                {"hexagon", "hexagonv66"},
-                                                {"x86_64", "x86-64"},
-                                                {0}},
+    .targets =
+        (const struct mir_target_spec[]){
+            {"amdgcn", "gfx1030"}, {"hexagon", "hexagonv66"}, {"x86_64", "x86-64"}, {0}},
     .generate = generate,
     .base_size = 8,
     .gene_size = 1.08F,

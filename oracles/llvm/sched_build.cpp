@@ -74,7 +74,8 @@ sched_half describeHalf(Workshop &workshop, SDNode *node, ArrayRef<SDValue> fold
             source == foldedOperands.end() ? SCHED_LOADED_VALUE : source - foldedOperands.begin();
     }
     SUnit unit(node, 0);
-    std::unique_ptr<bridge::ListScheduler>(workshop.newScheduler("list-ilp"))->computeLatency(&unit);
+    std::unique_ptr<bridge::ListScheduler>(workshop.newScheduler("list-ilp"))
+        ->computeLatency(&unit);
     half.latency = unit.Latency;
     return half;
 }
@@ -92,8 +93,8 @@ std::optional<sched_unfolding> probeUnfolding(Workshop &workshop, const dag_node
     if (!workshop.TII->unfoldMemoryOperand(built, buildNode(built, node, operands), halves) ||
         halves.size() != 2)
         return std::nullopt;
-    return {{describeHalf(workshop, halves[0], operands),
-             describeHalf(workshop, halves[1], operands)}};
+    return {
+        {describeHalf(workshop, halves[0], operands), describeHalf(workshop, halves[1], operands)}};
 }
 
 } // namespace
@@ -131,6 +132,7 @@ const sched_unfolding *bridge::findUnfolding(Workshop &workshop, const dag_node 
     key.insert(key.end(), node.types, node.types + node.result_count);
     auto known = workshop.unfoldings.find(key);
     if (known == workshop.unfoldings.end())
-        known = workshop.unfoldings.emplace(key, probeUnfolding(workshop, node, endsWithZero)).first;
+        known =
+            workshop.unfoldings.emplace(key, probeUnfolding(workshop, node, endsWithZero)).first;
     return known->second ? &*known->second : nullptr;
 }

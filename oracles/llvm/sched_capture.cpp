@@ -141,7 +141,8 @@ void captureDag(arena *arena, dag_function &function, SelectionDAGISel &selector
     dag.tuning = dag_default_tuning();
     const TargetRegisterInfo &registers = *selector.MF->getSubtarget().getRegisterInfo();
     for (const TargetRegisterClass *regClass : registers.regclasses()) {
-        dag_limit limit = {regClass->getID(), registers.getRegPressureLimit(regClass, *selector.MF)};
+        dag_limit limit = {regClass->getID(),
+                           registers.getRegPressureLimit(regClass, *selector.MF)};
         if (limit.limit != function.target->limits[limit.reg_class])
             LIST_PUSH(arena, &dag.tuning.limits, limit);
     }
@@ -235,7 +236,8 @@ void captureFunctions(Capture &capture, std::vector<dag_function *> all) {
             group[0]->failure = arena_strdup(capture.arena, failure.symptom);
             continue;
         }
-        erase_if(group, [&](auto *function) { return !capture.unfinished.contains(function->name); });
+        erase_if(group,
+                 [&](auto *function) { return !capture.unfinished.contains(function->name); });
         auto middle = group.begin() + group.size() / 2;
         for (auto half : {std::vector(group.begin(), middle), std::vector(middle, group.end())})
             if (!half.empty())
@@ -258,7 +260,8 @@ std::unique_ptr<Module> readModule(const Capture &capture, error *error) {
         fail(error, "%s: LLVM cannot read it: %s", name, failure.symptom);
     else if (!module)
         fail_at(error, name, std::max(diagnostic.getLineNo(), 1),
-                std::max(diagnostic.getColumnNo(), 0) + 1, "%s", diagnostic.getMessage().str().c_str());
+                std::max(diagnostic.getColumnNo(), 0) + 1, "%s",
+                diagnostic.getMessage().str().c_str());
     else if (!complaints.empty())
         fail(error, "%s: the IR is invalid: %s", name, StringRef(complaints).rtrim().str().c_str());
     else

@@ -82,7 +82,8 @@ static struct outcome judge_side(const struct trial *trial, const struct sched_a
         outcome.symptom = violation.rule;
         if (!trial->detail)
             return outcome;
-        text_printf(trial->detail, "In the order of %s, %s", side_name(trial, side), violation.rule);
+        text_printf(trial->detail, "In the order of %s, %s", side_name(trial, side),
+                    violation.rule);
         if (violation.node < trial->graph->dag->node_count) {
             text_puts(trial->detail, ": ");
             dag_print_name(trial->detail, trial->graph->dag->nodes, violation.node);
@@ -108,7 +109,8 @@ static const char *find_cause(const struct trial *trial) {
             return sched_defects[defect].name;
     defect_set causes = imitation.result.fatal;
     if (!causes && trial->llvm->returned &&
-        find_difference(trial->graph, &imitation.result.order, &trial->llvm->result.order) == DAG_NONE)
+        find_difference(trial->graph, &imitation.result.order, &trial->llvm->result.order) ==
+            DAG_NONE)
         causes = imitation.reached >> SCHED_FIRST_ORDER_DEFECT << SCHED_FIRST_ORDER_DEFECT;
     return causes ? sched_defects[__builtin_ctzll(causes)].name : NULL;
 }
@@ -175,7 +177,8 @@ static struct outcome run_and_compare(struct arena *arena, const struct dag *dag
     if (!graph.unit_count)
         return (struct outcome){
             VERDICT_INVALID_INPUT,
-            .symptom = arena_printf(arena, "LLVM cannot make units of a DAG: %s", llvm.failure.symptom),
+            .symptom =
+                arena_printf(arena, "LLVM cannot make units of a DAG: %s", llvm.failure.symptom),
             .not_executed = "the input is invalid"};
     sched_attempt(arena, &graph, 0, core);
     return sched_compare(arena, &graph, core, &llvm, explain);

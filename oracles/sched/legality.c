@@ -40,7 +40,7 @@ static void start_facts(struct checker *checker) {
     for (uint32_t node = 0; node < checker->order->node_count; node++)
         checker->facts[node] = (struct fact){
             0, 0, node, node, node < checker->dag->node_count ? node : DAG_NONE, DAG_NONE};
-    LIST_EACH(split, &checker->order->splits) {
+    LIST_EACH (split, &checker->order->splits) {
         checker->facts[split->folded].value_node = split->operation;
         checker->facts[split->folded].chain_node = split->load;
         if (split->operation >= checker->dag->node_count)
@@ -121,7 +121,7 @@ static bool check_edges(const struct checker *checker) {
 static uint32_t find_enclosing(const struct checker *checker, const struct dag_node *node) {
     uint32_t innermost = DAG_NONE;
     struct dag_chains chains = dag_chains_of(node);
-    LIST_EACH(chain, &chains) {
+    LIST_EACH (chain, &chains) {
         uint32_t start = dag_producer(chain);
         if (start != DAG_NONE &&
             !dag_has_opcode(&checker->dag->nodes[start], checker->dag->target->call_setup))
@@ -144,7 +144,7 @@ static void find_nesting(const struct checker *checker) {
 static bool check_calls(const struct checker *checker) {
     find_nesting(checker);
     uint32_t open = DAG_NONE;
-    LIST_EACH(step, &checker->order->steps) {
+    LIST_EACH (step, &checker->order->steps) {
         if (step->node >= checker->dag->node_count)
             continue;
         uint32_t partner = checker->dag->nodes[step->node].partner;
@@ -159,7 +159,7 @@ static bool check_calls(const struct checker *checker) {
 }
 
 static struct holding *holding_of(struct checker *checker, uint16_t reg) {
-    LIST_EACH(holding, &checker->registers) {
+    LIST_EACH (holding, &checker->registers) {
         if (holding->reg == reg)
             return holding;
     }
@@ -182,7 +182,7 @@ static bool reads_own_values(struct checker *checker, const struct sched_unit *u
 static void apply_writes(struct checker *checker, const struct dag_node *node, uint32_t unit) {
     bool copies = node->kind == DAG_COPY_TO_REG || node->kind == DAG_COPY_FROM_REG;
     uint32_t source = node->kind == DAG_COPY_TO_REG ? dag_producer(&node->operands[2]) : DAG_NONE;
-    LIST_EACH(holding, &checker->registers) {
+    LIST_EACH (holding, &checker->registers) {
         bool named = copies && dag_copied_register(node) == holding->reg;
         if (named && source != DAG_NONE &&
             holding->value == value_of(checker, checker->graph->members[source].unit))

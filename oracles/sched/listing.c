@@ -47,9 +47,9 @@ static void set_live(struct pressure_walk *walk, uint32_t index, uint32_t result
 
 static void print_pressure(struct text *out, struct arena *arena, const struct dag_target *target,
                            const struct sched_result *result) {
-    struct pressure_walk walk = {target, result->nodes,
-                                 ARENA_ARRAY(arena, uint32_t, result->order.node_count),
-                                 .by_class = ARENA_ARRAY(arena, struct pressure, target->class_count)};
+    struct pressure_walk walk = {
+        target, result->nodes, ARENA_ARRAY(arena, uint32_t, result->order.node_count),
+        .by_class = ARENA_ARRAY(arena, struct pressure, target->class_count)};
     for (uint32_t position = result->order.steps.count; position--;) {
         uint32_t index = result->order.steps.items[position].node;
         if (index == DAG_NONE)
@@ -70,10 +70,10 @@ static void print_pressure(struct text *out, struct arena *arena, const struct d
 
 void sched_print_order(struct text *out, struct arena *arena, const struct sched_graph *graph,
                        const struct sched_result *result) {
-    LIST_EACH(step, &result->order.steps) {
+    LIST_EACH (step, &result->order.steps) {
         text_puts(out, "  ");
         sched_print_step(out, graph, step);
-        LIST_EACH(split, &result->order.splits) {
+        LIST_EACH (split, &result->order.splits) {
             if (step->node != split->load && step->node != split->operation)
                 continue;
             text_puts(out, "  # half of ");
@@ -112,7 +112,7 @@ static void print_dot_edge(struct text *out, const struct sched_graph *graph, ui
 void sched_print_dot(struct text *out, struct arena *arena, const char *title,
                      const struct sched_graph *graph, const struct sched_order *order) {
     uint32_t *places = ARENA_ARRAY(arena, uint32_t, order->unit_count), placed = 0;
-    LIST_EACH(step, &order->steps) {
+    LIST_EACH (step, &order->steps) {
         if (!places[step->unit])
             places[step->unit] = ++placed;
     }

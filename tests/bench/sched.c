@@ -2,8 +2,8 @@
 //
 // A side's time is that of building the graph and scheduling it, less that of only building it.
 // Each of the three is the best of several rounds.
-#include "fuzz/subjects/subject.h"
 #include "oracles/llvm/sched.h"
+#include "fuzz/subjects/subject.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -91,8 +91,8 @@ int main(int count, char **arguments) {
     printf("%-8s %-12s %8s %8s %7s\n", "target", "scheduler", "LLVM us", "C us", "ratio");
     for (size_t i = 0; i < COUNT_OF(triples); i++)
         for (unsigned scheduler = 0; scheduler < DAG_SCHEDULERS; scheduler++)
-            if (!report(triples[i], dag_scheduler_names[scheduler],
-                        strtoul(arguments[1], NULL, 10), strtoul(arguments[2], NULL, 10)))
+            if (!report(triples[i], dag_scheduler_names[scheduler], strtoul(arguments[1], NULL, 10),
+                        strtoul(arguments[2], NULL, 10)))
                 return 2;
     return 0;
 }

@@ -76,7 +76,7 @@ struct unit *sched_new_unit(struct state *state, enum sched_step_kind kind, uint
 }
 
 static struct edge *find_edge(edge_list list, struct edge wanted) {
-    EDGES_EACH(edge, list) {
+    EDGES_EACH (edge, list) {
         if (edge->unit == wanted.unit && edge->kind == wanted.kind && edge->reg == wanted.reg)
             return edge;
     }
@@ -129,7 +129,7 @@ void sched_unlink(struct state *state, struct unit *unit, struct edge edge) {
 // Settles the unit's distance if its neighbours' are known, and otherwise puts those on the stack.
 static bool settle(struct state *state, struct unit *unit, enum side side) {
     uint32_t longest = 0, waiting = state->work.count;
-    EDGES_EACH(edge, unit->edges[side]) {
+    EDGES_EACH (edge, unit->edges[side]) {
         struct distance further = edge->unit->distances[side];
         if (!further.known)
             LIST_PUSH(state->arena, &state->work, edge->unit);
@@ -158,7 +158,7 @@ void sched_forget_distance(struct state *state, struct unit *unit, enum side sid
     uint32_t base = state->work.count;
     unit->distances[side].known = false;
     for (;; unit = LIST_POP(&state->work)) {
-        EDGES_EACH(edge, unit->edges[!side]) {
+        EDGES_EACH (edge, unit->edges[!side]) {
             edge->unit->unsettled |= side == SUCCS && unit->scheduled;
             if (edge->unit->distances[side].known && !(side == PREDS && edge->unit->scheduled)) {
                 edge->unit->distances[side].known = false;

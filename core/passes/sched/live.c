@@ -52,7 +52,7 @@ static void release(struct state *state, struct live_register *live) {
 }
 
 static uint32_t find_opcode(const struct state *state, const struct unit *unit, uint32_t opcode) {
-    NODES_EACH(index, state, unit) {
+    NODES_EACH (index, state, unit) {
         if (dag_has_opcode(&state->nodes[index], opcode))
             return index;
     }
@@ -76,13 +76,13 @@ static void release_if_defined_by(struct state *state, uint16_t reg, const struc
 }
 
 void sched_update_live(struct state *state, struct unit *unit) {
-    EDGES_EACH(edge, unit->edges[PREDS]) {
+    EDGES_EACH (edge, unit->edges[PREDS]) {
         if (edge->reg)
             make_live(state, edge->reg, edge->unit, unit);
     }
     if (unit->duties & MARKS_CALL)
         open_call(state, unit);
-    EDGES_EACH(edge, unit->edges[SUCCS]) {
+    EDGES_EACH (edge, unit->edges[SUCCS]) {
         if (edge->reg)
             release_if_defined_by(state, edge->reg, unit);
     }
@@ -96,7 +96,7 @@ void sched_revert_live_use(struct state *state, const struct unit *unit, uint16_
 }
 
 static void note_doubt(struct state *state, uint16_t reg, enum sched_defect defect) {
-    LIST_EACH(known, &state->doubts) {
+    LIST_EACH (known, &state->doubts) {
         if (known->reg == reg && known->defect == defect)
             return;
     }
@@ -106,7 +106,7 @@ static void note_doubt(struct state *state, uint16_t reg, enum sched_defect defe
 // LLVM goes by height, which several users can share. That seldom does harm.
 static struct unit *last_user_of(struct state *state, const struct unit *def, struct edge *first) {
     struct unit *lowest = first->unit, *last = first->unit;
-    EDGES_EACH(edge, def->edges[SUCCS]) {
+    EDGES_EACH (edge, def->edges[SUCCS]) {
         if (edge->reg != first->reg)
             continue;
         lowest = unit_height(state, edge->unit) < unit_height(state, lowest) ? edge->unit : lowest;
@@ -127,10 +127,11 @@ static void reopen_call(struct state *state, struct unit *start) {
 }
 
 void sched_revert_live_defs(struct state *state, struct unit *unit) {
-    if (unit->duties & MARKS_CALL && find_opcode(state, unit, state->target->call_setup) != DAG_NONE)
+    if (unit->duties & MARKS_CALL &&
+        find_opcode(state, unit, state->target->call_setup) != DAG_NONE)
         reopen_call(state, unit);
     sched_revert_live_use(state, unit, CALL_RESOURCE);
-    EDGES_EACH(edge, unit->edges[SUCCS]) {
+    EDGES_EACH (edge, unit->edges[SUCCS]) {
         if (edge->reg)
             make_live(state, edge->reg, unit,
                       sched_live(state, edge->reg) ? NULL : last_user_of(state, unit, edge));
@@ -148,7 +149,7 @@ static void note_conflict(struct state *state, uint16_t reg) {
 // `writer` puts into `reg` its own value, or that of the node `source`.
 static void check_write(struct state *state, const struct unit *writer, mir_reg reg,
                         uint32_t source) {
-    LIST_EACH(live, &state->live) {
+    LIST_EACH (live, &state->live) {
         if (live->reg != CALL_RESOURCE && live->def != writer &&
             (source == DAG_NONE || live->def->node != source) &&
             mir_regs_overlap(state->target->mir, reg, live->reg))
@@ -178,7 +179,7 @@ static bool is_nested_in_call(struct state *state, const struct unit *call_end, 
                 chains.count = 0;
             names_set(&seen, state->arena, key, sizeof path, 0);
         }
-        LIST_EACH(chain, &chains) {
+        LIST_EACH (chain, &chains) {
             if (chain->kind == DAG_RESULT)
                 LIST_PUSH(state->arena, &paths, (struct path){dag_producer(chain), path.depth});
         }
@@ -189,12 +190,19 @@ static bool is_nested_in_call(struct state *state, const struct unit *call_end, 
 
 // Whether a call that is not inside this one must end after this one starts, and is not placed yet.
 static bool must_await_call(struct state *state, const struct unit *unit, uint32_t end) {
-    struct unit *start = unit_of_node(state, state->nodes[end].partner);
-    LIST_EACH(other, &state->units) {
-        uint32_t other_end = find_opcode(state, *other, state->target->call_destroy);
-        if (other_end != DAG_NONE && *other != unit && !(*other)->scheduled &&
-            sched_reaches(state, start, *other) && !is_nested_in_call(state, unit, other_end))
+    unit_list found = {0};
+    uint32_t visit = ++state->visits;
+    LIST_PUSH(state->arena, &found, unit_of_node(state, state->nodes[end].partner));
+    while (found.count) {
+        const struct unit *later = LIST_POP(&found);
+        uint32_t other_end = find_opcode(state, later, state->target->call_destroy);
+        if (later != unit && other_end != DAG_NONE && !is_nested_in_call(state, unit, other_end))
             return true;
+        EDGES_EACH (edge, later->edges[SUCCS]) {
+            if (!edge->unit->scheduled && edge->unit->visit != visit)
+                LIST_PUSH(state->arena, &found, edge->unit);
+            edge->unit->visit = visit;
+        }
     }
     return false;
 }
@@ -214,7 +222,7 @@ static void check_node(struct state *state, const struct unit *unit, uint32_t in
         note_conflict(state, CALL_RESOURCE);
         state->result->events[SCHED_CALL_BLOCKED]++;
     }
-    LIST_EACH(live, &state->live) {
+    LIST_EACH (live, &state->live) {
         if (live->reg != CALL_RESOURCE && live->def != unit &&
             dag_mask_clobbers(state->target, node, live->reg))
             note_conflict(state, live->reg);
@@ -227,12 +235,12 @@ static void check_node(struct state *state, const struct unit *unit, uint32_t in
 
 static bool find_conflicts(struct state *state, const struct unit *unit) {
     state->conflicts.count = 0;
-    EDGES_EACH(edge, unit->edges[PREDS]) {
+    EDGES_EACH (edge, unit->edges[PREDS]) {
         const struct live_register *live = edge->reg ? sched_live(state, edge->reg) : NULL;
         if (edge->reg && !(live && live->def == unit))
             check_write(state, edge->unit, edge->reg, DAG_NONE);
     }
-    NODES_EACH(index, state, unit) {
+    NODES_EACH (index, state, unit) {
         if (state->nodes[index].writes_physical || state->nodes[index].partner != DAG_NONE)
             check_node(state, unit, index);
     }
@@ -270,24 +278,24 @@ static bool reaches_readers(const struct state *state, uint16_t reg) {
     for (uint32_t position = state->sequence.count; position--;) {
         const struct unit *unit = state->sequence.items[position];
         bool reads = false;
-        EDGES_EACH(edge, unit->edges[PREDS]) {
+        EDGES_EACH (edge, unit->edges[PREDS]) {
             if (edge->reg == reg && value_of(edge->unit) != held)
                 return false;
             reads |= edge->reg == reg;
         }
-        NODES_EACH(index, state, unit) {
+        NODES_EACH (index, state, unit) {
             const struct dag_node *node = &state->nodes[index];
             if (!(reads && node->kind == DAG_COPY_TO_REG) && dag_clobbers(state->target, node, reg))
                 held = NULL;
         }
-        EDGES_EACH(edge, unit->edges[SUCCS])
+        EDGES_EACH (edge, unit->edges[SUCCS])
             held = edge->reg == reg ? value_of(unit) : held;
     }
     return true;
 }
 
 void sched_resolve_doubts(struct state *state) {
-    LIST_EACH(doubt, &state->doubts) {
+    LIST_EACH (doubt, &state->doubts) {
         if (!state->result->stuck && !reaches_readers(state, doubt->reg))
             state->result->stuck = !pass_imitates(state->run, doubt->defect);
     }

@@ -2,15 +2,14 @@
 #include "core/passes/sched/state.h"
 
 static bool copies_virtual(const struct state *state, const struct unit *unit, enum dag_kind kind) {
-    return unit->ending == kind &&
-           mir_is_virtual(dag_copied_register(node_of(state, unit)));
+    return unit->ending == kind && mir_is_virtual(dag_copied_register(node_of(state, unit)));
 }
 
 // Whether all the values that a unit reads come from outside the block, or all its users pass
 // theirs out of it.
 static bool only_crosses_block(const struct state *state, const struct unit *unit, enum side side) {
     enum dag_kind copy = side == PREDS ? DAG_COPY_FROM_REG : DAG_COPY_TO_REG;
-    EDGES_EACH(edge, unit->edges[side]) {
+    EDGES_EACH (edge, unit->edges[side]) {
         if (edge->kind == SCHED_DATA && !copies_virtual(state, edge->unit, copy))
             return false;
     }
@@ -22,12 +21,12 @@ static bool only_crosses_block(const struct state *state, const struct unit *uni
 void sched_mark_vreg_cycles(struct state *state) {
     if (state->dag->exit != DAG_LOOPS || state->options[DAG_NO_VREG_CYCLES])
         return;
-    LIST_EACH(unit, &state->units) {
+    LIST_EACH (unit, &state->units) {
         if (!only_crosses_block(state, *unit, PREDS) || !only_crosses_block(state, *unit, SUCCS))
             continue;
         state->result->events[SCHED_VREG_CYCLE]++;
         (*unit)->in_vreg_cycle = true;
-        EDGES_EACH(edge, (*unit)->edges[PREDS])
+        EDGES_EACH (edge, (*unit)->edges[PREDS])
             edge->unit->in_vreg_cycle |= edge->kind == SCHED_DATA;
     }
 }
@@ -48,7 +47,7 @@ static bool clobbers_results_of(const struct state *state, const struct unit *un
         if (node->types[result] <= DAG_GLUE || !(node->used >> result & 1) ||
             implicit >= node->opcode->implicit_def_count)
             continue;
-        NODES_EACH(index, state, unit) {
+        NODES_EACH (index, state, unit) {
             if (instruction_clobbers(state, index, node->opcode->implicit_defs[implicit]))
                 return true;
         }
@@ -59,8 +58,8 @@ static bool clobbers_results_of(const struct state *state, const struct unit *un
 // Whether putting `unit` after `other` would trap it inside the range of a register that it writes.
 static bool would_split_live_range(struct state *state, const struct unit *unit,
                                    const struct unit *other) {
-    EDGES_EACH(succ, unit->edges[SUCCS]) {
-        EDGES_EACH(carried, succ->unit->edges[PREDS]) {
+    EDGES_EACH (succ, unit->edges[SUCCS]) {
+        EDGES_EACH (carried, succ->unit->edges[PREDS]) {
             if (carried->reg && instruction_clobbers(state, unit->node, carried->reg) &&
                 sched_reaches(state, carried->unit, other))
                 return true;
@@ -104,8 +103,8 @@ static void order_reader_first(struct state *state, struct unit *unit, struct un
            dag_has_opcode(node_of(state, reader), state->target->copy_to_class))
         reader = reader->edges[SUCCS].items[0].unit;
     const struct dag_node *node = node_of(state, reader);
-    if (!node->opcode || sched_moves_subregister(node) || clobbers_results_of(state, unit, reader) ||
-        !deserves_value(state, unit, reader, value) ||
+    if (!node->opcode || sched_moves_subregister(node) ||
+        clobbers_results_of(state, unit, reader) || !deserves_value(state, unit, reader, value) ||
         would_split_live_range(state, unit, reader) || sched_reaches(state, unit, reader))
         return;
     sched_order_after(state, unit, reader);
@@ -132,7 +131,7 @@ static struct unit *sole_input_of_sink(const struct state *state, const struct u
         copies_virtual(state, sink, DAG_COPY_FROM_REG))
         return NULL;
     struct unit *input = NULL;
-    EDGES_EACH(edge, sink->edges[PREDS]) {
+    EDGES_EACH (edge, sink->edges[PREDS]) {
         if (edge->kind == SCHED_DATA)
             input = edge->unit;
         else if (dag_has_opcode(node_of(state, edge->unit), state->target->call_setup))
@@ -145,7 +144,7 @@ static bool can_go_before_other_users(struct state *state, const struct unit *si
                                       const struct unit *input) {
     if (input->traits & SCHED_DEFINES_PHYSICAL || input->data_counts[SUCCS] == 1)
         return false;
-    EDGES_EACH(edge, input->edges[SUCCS]) {
+    EDGES_EACH (edge, input->edges[SUCCS]) {
         struct unit *user = edge->unit;
         if (user != sink && (!user->data_counts[SUCCS] || clobbers_results_of(state, sink, user) ||
                              sched_reaches(state, user, sink)))
@@ -174,10 +173,10 @@ static void preschedule(struct state *state, struct unit *sink) {
 
 bool sched_add_guiding_edges(struct state *state) {
     if (!state->options[DAG_NO_TWO_ADDRESS])
-        LIST_EACH(unit, &state->units)
+        LIST_EACH (unit, &state->units)
             add_two_address_edges(state, *unit);
     if (state->scheduler == DAG_LIST_BURR)
-        LIST_EACH(unit, &state->units)
+        LIST_EACH (unit, &state->units)
             preschedule(state, *unit);
     return state->result->events[SCHED_PRESCHEDULED];
 }

@@ -42,7 +42,7 @@ static uint32_t explicit_results(const struct dag_node *node) {
 
 void sched_list_defs(struct state *state, struct unit *unit) {
     uint32_t room = 0;
-    NODES_EACH(index, state, unit)
+    NODES_EACH (index, state, unit)
         room += state->nodes[index].result_count;
     unit->defs = ARENA_ARRAY(state->arena, struct register_def, room);
     unit->def_count = 0;
@@ -50,7 +50,7 @@ void sched_list_defs(struct state *state, struct unit *unit) {
     // As in LLVM, the count of results restarts only at an instruction. So a CopyFromReg is missed
     // when the node glued below it has results.
     uint32_t result = 0;
-    NODES_EACH(index, state, unit) {
+    NODES_EACH (index, state, unit) {
         const struct dag_node *node = &state->nodes[index];
         uint32_t end = node->kind == DAG_COPY_FROM_REG;
         if (node->opcode && node->opcode->generic != MIR_IMPLICIT_DEF) {
@@ -74,14 +74,14 @@ void sched_track_pressure(struct state *state) {
     state->limits = ARENA_ARRAY(state->arena, uint32_t, count + 1);
     memcpy(state->limits, state->target->limits, count * sizeof *state->limits);
     state->limits[count] = UINT32_MAX;
-    LIST_EACH(limit, &state->dag->tuning.limits)
+    LIST_EACH (limit, &state->dag->tuning.limits)
         state->limits[limit->reg_class] = limit->limit;
-    LIST_EACH(unit, &state->units)
+    LIST_EACH (unit, &state->units)
         sched_list_defs(state, *unit);
 }
 
 static bool would_reach_limit(const struct state *state, const struct unit *unit) {
-    EDGES_EACH(edge, unit->edges[PREDS]) {
+    EDGES_EACH (edge, unit->edges[PREDS]) {
         const struct unit *pred = edge->unit;
         if (edge->kind != SCHED_DATA || !pred->defs_left)
             continue;
@@ -99,7 +99,7 @@ static bool is_full(const struct state *state, uint16_t reg_class) {
 // Counts, in the classes that are full, the values that the unit makes live less those it defines.
 static void weigh_full_classes(struct state *state, struct unit *unit) {
     int32_t change = 0, live_uses = 0;
-    EDGES_EACH(edge, unit->edges[PREDS]) {
+    EDGES_EACH (edge, unit->edges[PREDS]) {
         const struct unit *pred = edge->unit;
         if (edge->kind != SCHED_DATA)
             continue;
@@ -135,7 +135,7 @@ static void relieve(struct state *state, uint16_t reg_class, uint32_t cost) {
 void sched_apply_pressure(struct state *state, struct unit *unit) {
     if (unit->node == DAG_NONE)
         return;
-    EDGES_EACH(edge, unit->edges[PREDS]) {
+    EDGES_EACH (edge, unit->edges[PREDS]) {
         struct unit *pred = edge->unit;
         if (edge->kind == SCHED_DATA && pred->defs_left && --pred->defs_left < pred->def_count)
             state->pressure[pred->defs[pred->defs_left].reg_class] +=
@@ -171,7 +171,7 @@ void sched_revert_pressure(struct state *state, struct unit *unit) {
         sched_moves_subregister(node) || dag_is_generic(node, MIR_REG_SEQUENCE) ||
         dag_is_generic(node, MIR_IMPLICIT_DEF))
         return;
-    EDGES_EACH(edge, unit->edges[PREDS]) {
+    EDGES_EACH (edge, unit->edges[PREDS]) {
         const struct unit *pred = edge->unit;
         if (edge->kind != SCHED_DATA || pred->succs_left != pred->edges[SUCCS].count)
             continue;

@@ -32,7 +32,7 @@ static uint32_t find_nearest_user(struct state *state, struct unit *unit) {
     } from = {unit, 0};
     LIST(struct copy) copies = {0};
     for (uint32_t nearest = 0;; from = LIST_POP(&copies)) {
-        EDGES_EACH(edge, from.unit->edges[SUCCS]) {
+        EDGES_EACH (edge, from.unit->edges[SUCCS]) {
             if (edge->kind != SCHED_DATA)
                 continue;
             bool is_copy = edge->unit->ending == DAG_COPY_TO_REG;
@@ -92,7 +92,7 @@ void sched_dequeue(struct state *state, struct unit *unit) {
 static int32_t copy_penalty(const struct state *state, const struct unit *unit) {
     if (!state->result->events[SCHED_VREG_CYCLE] || unit->in_vreg_cycle)
         return 0;
-    EDGES_EACH(edge, unit->edges[PREDS]) {
+    EDGES_EACH (edge, unit->edges[PREDS]) {
         if (edge->kind == SCHED_DATA && edge->unit->in_vreg_cycle &&
             edge->unit->ending == DAG_COPY_FROM_REG)
             return 1;
@@ -134,7 +134,7 @@ static int compare_paths(struct state *state, struct unit *first, struct unit *s
 
 // An argument of a later call moves above a call only if that frees more than its results take.
 static uint64_t major_key_against(const struct state *state, const struct unit *unit,
-                                     const struct unit *other) {
+                                  const struct unit *other) {
     if (!(other->traits & SCHED_CALL && unit->traits & SCHED_CALL_OPERAND))
         return unit->major_key;
     uint32_t priority = priority_in(unit->major_key);

@@ -7,7 +7,7 @@
 // The unit to take back so that all of a blocked unit's registers come free.
 static struct unit *earliest_placed_user(struct state *state, const struct blocked_unit *blocked) {
     struct unit *earliest = NULL;
-    LIST_EACH(reg, &blocked->regs) {
+    LIST_EACH (reg, &blocked->regs) {
         struct unit *user = sched_live(state, *reg)->last_user;
         if (!user && dies_like_llvm(state, SCHED_INNER_CALL_REOPENED))
             return NULL;
@@ -21,7 +21,7 @@ static struct unit *earliest_placed_user(struct state *state, const struct block
 static bool can_follow(struct state *state, struct unit *unit, const struct unit *user) {
     if (sched_reaches(state, unit, user))
         return false;
-    EDGES_EACH(edge, unit->edges[PREDS]) {
+    EDGES_EACH (edge, unit->edges[PREDS]) {
         if (edge->reg && sched_reaches(state, edge->unit, user))
             return false;
     }
@@ -36,7 +36,7 @@ static bool is_stale(struct state *state, const struct blocked_unit *blocked) {
 }
 
 static struct unit *backtrack(struct state *state) {
-    LIST_EACH(blocked, &state->blocked) {
+    LIST_EACH (blocked, &state->blocked) {
         struct unit *unit = blocked->unit, *user = earliest_placed_user(state, blocked);
         if (!user)
             return NULL;
@@ -73,7 +73,7 @@ static struct unit *clone_for_placed_users(struct state *state, struct unit *uni
     clone->in_vreg_cycle = unit->in_vreg_cycle;
     clone->defs = unit->defs;
     clone->def_count = unit->def_count;
-    EDGES_EACH(edge, unit->edges[PREDS]) {
+    EDGES_EACH (edge, unit->edges[PREDS]) {
         if (edge->kind != SCHED_ARTIFICIAL)
             sched_link(state, clone, *edge);
     }
@@ -121,7 +121,7 @@ static struct unit *save_around(struct state *state, struct unit *def, uint16_t 
     struct unit *restore = sched_new_unit(state, SCHED_RESTORE, DAG_NONE);
     restore->same_value = def;
     save->copied_reg = restore->copied_reg = reg;
-    EDGES_EACH(edge, def->edges[SUCCS]) {
+    EDGES_EACH (edge, def->edges[SUCCS]) {
         if (is_placed_user(edge))
             sched_link(state, edge->unit, edge_towards(*edge, restore));
         else if (edge->kind != SCHED_ARTIFICIAL)
@@ -160,7 +160,7 @@ struct unit *sched_repair(struct state *state) {
     struct unit *unit = state->cautious ? NULL : backtrack(state);
     if (unit || state->result->stuck)
         return unit;
-    LIST_EACH(blocked, &state->blocked) {
+    LIST_EACH (blocked, &state->blocked) {
         uint16_t reg = blocked->regs.items[0];
         if (is_stale(state, blocked))
             continue;

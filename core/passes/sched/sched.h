@@ -107,8 +107,8 @@ struct sched_result {
     struct sched_order order;
     const struct dag_node *nodes; // the DAG's, as unfolding left them
     uint32_t events[SCHED_EVENTS];
-    bool stuck;      // it found no way on, so the order is incomplete
-    bool impossible; // because the call sequences have no order in which they nest
+    bool stuck;       // it found no way on, so the order is incomplete
+    bool impossible;  // because the call sequences have no order in which they nest
     defect_set fatal; // the imitated defect that ended it, where LLVM's behaviour is undefined
 };
 

@@ -46,7 +46,7 @@ static void release_preds(struct state *state, const struct unit *unit, bool was
     bool is_copy = unit->ending == DAG_COPY_TO_REG;
     bool passes_on = is_copy & (unit->data_counts[SUCCS] != 0);
     uint32_t nearness = is_copy ? 1 : height;
-    EDGES_EACH(edge, unit->edges[PREDS]) {
+    EDGES_EACH (edge, unit->edges[PREDS]) {
         struct unit *pred = edge->unit;
         bool is_data = edge->kind == SCHED_DATA;
         if (pred->distances[SUCCS].known && was_raised)
@@ -91,7 +91,7 @@ void sched_withdraw(struct state *state, struct unit *unit) {
 }
 
 static void take_back(struct state *state, struct unit *unit) {
-    EDGES_EACH(edge, unit->edges[PREDS]) {
+    EDGES_EACH (edge, unit->edges[PREDS]) {
         sched_withdraw(state, edge->unit);
         edge->unit->succs_left++;
         edge->unit->unsettled = true;
@@ -154,12 +154,12 @@ static void write_order(struct state *state, uint32_t given_units, struct sched_
     // A unit that scheduling made is one step.
     uint32_t room = state->dag->node_count + state->units.count - given_units, count = room;
     order->steps.items = ARENA_ARRAY(state->arena, struct sched_step, room);
-    LIST_EACH(placed, &state->sequence) {
+    LIST_EACH (placed, &state->sequence) {
         const struct unit *unit = *placed;
         if (unit->node == DAG_NONE)
             order->steps.items[--count] =
                 (struct sched_step){NULL, unit->number, DAG_NONE, unit->copied_reg, unit->kind};
-        NODES_EACH(index, state, unit)
+        NODES_EACH (index, state, unit)
             order->steps.items[--count] =
                 (struct sched_step){state->nodes[index].opcode, unit->number, index, 0, unit->kind};
     }

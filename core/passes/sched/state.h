@@ -20,8 +20,8 @@ typedef LIST(struct unit *) unit_list;
 typedef LIST(uint16_t) register_list;
 
 // A walk over a list that has items, or at least an address for them.
-#define EDGES_EACH(item, list) \
-    for (struct edge *(item) = (list).items, *item##_end = (item) + (list).count; \
+#define EDGES_EACH(item, list)                                                     \
+    for (struct edge * (item) = (list).items, *item##_end = (item) + (list).count; \
          (item) < item##_end; (item)++)
 
 // Declares `index` as each node of a unit in turn, from the last to the first.
@@ -55,8 +55,8 @@ struct unit {
     uint32_t number, node, sethi_ullman;
     uint32_t data_counts[2], succs_left;
     uint32_t position; // in the sequence, once it is placed
-    uint32_t visit; // the last search that reached it
-    uint64_t level; // above that of every predecessor
+    uint32_t visit;    // the last search that reached it
+    uint64_t level;    // above that of every predecessor
 
     struct register_def *defs;
     uint16_t def_count, defs_left, latency;
@@ -66,7 +66,7 @@ struct unit {
     uint8_t ending; // the kind of its last node, or DAG_KINDS for a copy
     bool ready, blocked, scheduled, in_vreg_cycle, unsettled;
     struct unit *same_value; // that it repeats or restores, or that it was unfolded into
-    struct unit *call_end; // of the outermost call sequence that it starts
+    struct unit *call_end;   // of the outermost call sequence that it starts
 };
 
 // A physical register that holds a value from `def` down to `last_user`.

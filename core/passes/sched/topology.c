@@ -21,7 +21,7 @@ static uint32_t total_need(struct register_need need) {
 
 void sched_count_registers(struct unit *unit) {
     struct register_need need = {0};
-    EDGES_EACH(edge, unit->edges[PREDS])
+    EDGES_EACH (edge, unit->edges[PREDS])
         add_need(&need, edge);
     unit->sethi_ullman = total_need(need);
 }
@@ -30,7 +30,7 @@ void sched_count_registers(struct unit *unit) {
 static bool number_unit(struct state *state, struct unit *unit, uint64_t *level) {
     struct register_need need = {0};
     uint32_t depth = 0, waiting = state->work.count;
-    EDGES_EACH(edge, unit->edges[PREDS]) {
+    EDGES_EACH (edge, unit->edges[PREDS]) {
         if (edge->unit->visit != state->visits)
             LIST_PUSH(state->arena, &state->work, edge->unit);
         uint32_t length = edge->unit->distances[PREDS].cycles + edge->latency;
@@ -71,7 +71,7 @@ void sched_keep_levels(struct state *state, struct unit *pred, struct unit *succ
     for (uint32_t next = base; next < state->work.count && !state->result->stuck; next++) {
         struct unit *raised = state->work.items[next];
         state->result->stuck = raised == pred; // the new edge closed a cycle
-        EDGES_EACH(edge, raised->edges[SUCCS]) {
+        EDGES_EACH (edge, raised->edges[SUCCS]) {
             if (edge->unit->level <= raised->level) {
                 edge->unit->level = raised->level + 1;
                 LIST_PUSH(state->arena, &state->work, edge->unit);
@@ -84,7 +84,7 @@ void sched_keep_levels(struct state *state, struct unit *pred, struct unit *succ
 bool sched_reaches(struct state *state, struct unit *from, const struct unit *to) {
     uint32_t base = state->work.count, visit = ++state->visits;
     for (struct unit *unit = from;; unit = LIST_POP(&state->work)) {
-        EDGES_EACH(edge, unit->edges[SUCCS]) {
+        EDGES_EACH (edge, unit->edges[SUCCS]) {
             if (edge->unit == to) {
                 state->work.count = base;
                 return true;

@@ -88,7 +88,7 @@ static void redirect_users(struct state *state, struct sched_split split) {
 
 static bool feeds(const struct state *state, const struct unit *unit, const struct unit *load) {
     const struct dag_node *node = node_of(state, load);
-    NODES_EACH(index, state, unit) {
+    NODES_EACH (index, state, unit) {
         for (uint32_t i = 0; i < node->operand_count; i++)
             if (dag_producer(&node->operands[i]) == index)
                 return true;
@@ -108,12 +108,12 @@ static edge_list snapshot(struct state *state, edge_list edges) {
 
 static void move_preds(struct state *state, struct unit *unit, struct halves halves) {
     edge_list preds = snapshot(state, unit->edges[PREDS]);
-    EDGES_EACH(edge, preds) {
+    EDGES_EACH (edge, preds) {
         sched_unlink(state, unit, *edge);
         if (edge->kind != SCHED_DATA && halves.load_is_new)
             sched_link(state, halves.load, *edge);
     }
-    EDGES_EACH(edge, preds) {
+    EDGES_EACH (edge, preds) {
         if (edge->kind != SCHED_DATA)
             continue;
         if (!feeds(state, edge->unit, halves.load))
@@ -122,7 +122,7 @@ static void move_preds(struct state *state, struct unit *unit, struct halves hal
             sched_link(state, halves.load, *edge);
     }
     // A unit that waited only for this one is ready now. LLVM never schedules it.
-    EDGES_EACH(edge, preds) {
+    EDGES_EACH (edge, preds) {
         if (!edge->unit->succs_left && !edge->unit->ready &&
             !pass_imitates(state->run, SCHED_UNFOLD_DROPS_EDGES)) {
             edge->unit->ready = true;
@@ -133,7 +133,7 @@ static void move_preds(struct state *state, struct unit *unit, struct halves hal
 
 static void move_succs(struct state *state, struct unit *unit, struct halves halves) {
     edge_list succs = snapshot(state, unit->edges[SUCCS]);
-    EDGES_EACH(edge, succs) {
+    EDGES_EACH (edge, succs) {
         sched_unlink(state, edge->unit, edge_towards(*edge, unit));
         if (edge->kind != SCHED_DATA)
             continue;
@@ -141,7 +141,7 @@ static void move_succs(struct state *state, struct unit *unit, struct halves hal
         if (edge->unit->scheduled && halves.operation->defs_left)
             halves.operation->defs_left--;
     }
-    EDGES_EACH(edge, succs) {
+    EDGES_EACH (edge, succs) {
         if (edge->kind == SCHED_DATA)
             continue;
         if (halves.load_is_new ||
@@ -153,7 +153,7 @@ static void move_succs(struct state *state, struct unit *unit, struct halves hal
 
 static void list_defs_again(struct state *state, uint32_t node) {
     if (state->pressure)
-        LIST_EACH(unit, &state->units) {
+        LIST_EACH (unit, &state->units) {
             if ((*unit)->node == node)
                 sched_list_defs(state, *unit);
         }
