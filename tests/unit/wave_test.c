@@ -284,6 +284,12 @@ static void semantics_agree_with_each_other(void **state) {
         {MASKED("V_CMP_LT_I32_e64 %0, 0"), " %3:vgpr_32 = V_LSHRREV_B32_e32 31, %0" EXEC},
         {MASKED("V_CMP_NEQ_F32_e64 0, %0, 0, %0, 0"), MASKED("V_CMP_U_F32_e64 0, %0, 0, 0, 0")},
         {MASKED("V_CMP_GE_U32_e64 %0, %1"), MASKED("V_CMP_LE_U32_e64 %1, %0")},
+        {" %5:sreg_64 = S_LSHL_B64 1, %2" SCC
+         " %6:sreg_32 = S_FF1_I32_B64 %5\n %3:vgpr_32 = COPY %6\n",
+         " %3:vgpr_32 = V_AND_B32_e64 63, %2" EXEC},
+        {" %5:sreg_32 = S_MOV_B32 -1\n %5:sreg_32 = S_BITSET0_B32 %2, %5\n %6:sreg_32 = "
+         "S_BCNT1_I32_B32 %5" SCC " %3:vgpr_32 = COPY %6\n",
+         " %3:vgpr_32 = V_MOV_B32_e32 31" EXEC},
         {MOVED("177"), SWAP("%3", "%0")},
         {MOVED("320"), " %3:vgpr_32 = DS_SWIZZLE_B32 %0, 15391, 0" EXEC},
         {MOVED("296"), " %3:vgpr_32 = DS_SWIZZLE_B32 %0, 8223, 0" EXEC},

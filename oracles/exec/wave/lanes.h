@@ -30,7 +30,6 @@ static inline uint64_t full_quads(uint64_t lanes) {
     X(WORD_AND, (a) & (b))                     \
     X(WORD_OR, a | b)                          \
     X(WORD_XOR, a ^ b)                         \
-    X(WORD_LEFT, a << (b & 31))                \
     X(WORD_LEFT_REVERSED, b << (a & 31))       \
     X(WORD_RIGHT, a >> (b & 31))               \
     X(WORD_RIGHT_REVERSED, b >> (a & 31))      \

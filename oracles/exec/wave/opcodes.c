@@ -46,13 +46,16 @@ static const struct row rows[] = {
     {"S_ANDN2_SAVEEXEC", OP_SCALAR_LOGIC, 1, WORD_AND, TRAIT_SAVES_EXEC | TRAIT_INVERTS_SECOND},
     {"S_ORN2_SAVEEXEC", OP_SCALAR_LOGIC, 1, WORD_OR, TRAIT_SAVES_EXEC | TRAIT_INVERTS_SECOND},
     {"S_WQM", OP_SCALAR_QUADS, 1},
-    {"S_BFM", OP_SCALAR_BIT_RANGE, 2},
+    {"S_BFM", OP_SCALAR_BITS, 2, BITS_RANGE},
+    {"S_LSHL", OP_SCALAR_BITS, 2, BITS_SHIFT_LEFT},
+    {"S_BITSET0", OP_SCALAR_BITS, 2, BITS_CLEAR},
+    {"S_FF1_I32", OP_SCALAR_BITS, 1, BITS_FIND_FIRST},
+    {"S_BCNT1_I32", OP_SCALAR_BITS, 1, BITS_COUNT},
     {"S_CSELECT", OP_SCALAR_SELECT, 2},
     {"S_CMOV", OP_SCALAR_SELECT, 1, 0, TRAIT_KEEPS_DESTINATION},
     {"S_ADD_I32", OP_SCALAR_ARITHMETIC, 2, WORD_ADD},
     {"S_SUB_I32", OP_SCALAR_ARITHMETIC, 2, WORD_SUBTRACT},
     {"S_MUL_I32", OP_SCALAR_ARITHMETIC, 2, WORD_MULTIPLY},
-    {"S_LSHL", OP_SCALAR_ARITHMETIC, 2, WORD_LEFT},
     {"S_LSHR", OP_SCALAR_ARITHMETIC, 2, WORD_RIGHT},
     {"S_BFE_U32", OP_SCALAR_ARITHMETIC, 2, WORD_FIELD},
 
@@ -208,10 +211,11 @@ struct semantics opaque_semantics(const struct mir_opcode *opcode) {
 static struct semantics classify(const struct mir_opcode *opcode) {
     struct semantics opaque = opaque_semantics(opcode), semantics = {.hash = opaque.hash};
     size_t length = measure_stem(opcode->name);
+    uint32_t width = strstr(opcode->name, "_B64") ? TRAIT_WIDE : 0;
     for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++)
         if (is_word(opcode->name, length, row->stem))
-            return (struct semantics){row->kind, row->variant, row->arity,
-                                      0,         row->traits,  opaque.hash};
+            return (struct semantics){row->kind, row->variant,        row->arity,
+                                      0,         row->traits | width, opaque.hash};
     if (read_comparison(opcode->name, length, &semantics))
         return semantics;
     if (!strncmp(opcode->name, "V_MOV_B32_dpp8", strlen("V_MOV_B32_dpp8")))

@@ -17,7 +17,7 @@ enum op_kind {
     OP_SCALAR_COMPARE,    // variant: amdgpu_condition
     OP_SCALAR_SELECT,
     OP_SCALAR_QUADS,
-    OP_SCALAR_BIT_RANGE,
+    OP_SCALAR_BITS, // variant: bit_operation
 
     OP_VECTOR_COPY,
     OP_VECTOR_OPAQUE,
@@ -41,6 +41,7 @@ enum op_kind {
     OP_KINDS
 };
 
+enum bit_operation { BITS_RANGE, BITS_SHIFT_LEFT, BITS_CLEAR, BITS_FIND_FIRST, BITS_COUNT };
 enum shuffle_kind { SHUFFLE_DPP, SHUFFLE_DPP8, SHUFFLE_SWIZZLE };
 enum branch_test { TEST_NOTHING, TEST_SCC, TEST_VCC, TEST_EXEC };
 
@@ -59,7 +60,7 @@ enum op_trait {
     TRAIT_READS_MEMORY = 1 << 11,
     TRAIT_WRITES_MEMORY = 1 << 12,
     TRAIT_AT_LAUNCH = 1 << 13, // SI_PS_LIVE
-    TRAIT_WIDE = 1 << 14,      // a comparison of 64 bits
+    TRAIT_WIDE = 1 << 14,      // it works on 64 bits
     // These two come from an instruction's operands.
     TRAIT_READS_EXEC = 1 << 15,
     TRAIT_WRITES_EXEC = 1 << 16,

@@ -91,13 +91,28 @@ static void execute_select(struct wave *wave, const struct op *op) {
                     (struct mask){chosen.bits, condition.known ? chosen.known : 0});
 }
 
-static void execute_bit_range(struct wave *wave, const struct op *op) {
-    struct word count = wave_read_word(wave, op->uses[0], 0);
-    struct word start = wave_read_word(wave, op->uses[1], 0);
-    uint32_t limit = op->defs[0].words > 1 ? 63 : 31;
-    uint64_t bits = ((UINT64_C(1) << (count.bits & limit)) - 1) << (start.bits & limit);
-    wave_write_mask(wave, op->defs[0],
-                    (struct mask){bits, ~(count.known & start.known) ? 0 : UINT64_MAX});
+// `last` is the number of the highest bit.
+static uint64_t compute_bits(enum bit_operation operation, uint64_t a, uint64_t b, uint32_t last) {
+    switch (operation) {
+    case BITS_RANGE:
+        return ((UINT64_C(1) << (a & last)) - 1) << (b & last);
+    case BITS_SHIFT_LEFT:
+        return a << (b & last);
+    case BITS_CLEAR:
+        return b & ~(UINT64_C(1) << (a & last));
+    case BITS_FIND_FIRST:
+        return a ? (uint64_t)__builtin_ctzll(a) : UINT32_MAX;
+    default:
+        return (uint64_t)__builtin_popcountll(a);
+    }
+}
+
+static void execute_bits(struct wave *wave, const struct op *op) {
+    uint32_t last = op_has(op, TRAIT_WIDE) ? 63 : 31;
+    struct mask a = wave_read_mask(wave, op->uses[0]);
+    struct mask b = wave_read_mask(wave, op->uses[op->is.arity - 1]);
+    uint64_t bits = compute_bits(op->is.variant, a.bits & UINT64_MAX >> (63 - last), b.bits, last);
+    write_logic_result(wave, op, (struct mask){bits, ~(a.known & b.known) ? 0 : UINT64_MAX});
 }
 
 // The two may overlap, so the words go in the order that reads each before it is written.
@@ -152,7 +167,7 @@ void execute_scalar(struct wave *wave, const struct op *op) {
         [OP_SCALAR_COMPARE] = execute_compare,
         [OP_SCALAR_SELECT] = execute_select,
         [OP_SCALAR_QUADS] = execute_quads,
-        [OP_SCALAR_BIT_RANGE] = execute_bit_range,
+        [OP_SCALAR_BITS] = execute_bits,
     };
     executors[op->is.kind](wave, op);
 }
