@@ -221,7 +221,7 @@ static const struct edit edits[] = {
     {STAGE_SHRINK, "tuning", edit_each_dag, TUNING},
     {STAGE_SHRINK, "nodes", edit_each_dag, NODES},
     {STAGE_SHRINK, "edges", edit_each_dag, EDGES},
-    {STAGE_POLISH, "details", edit_each_dag, NODE_DETAILS},
+    {STAGE_SHRINK, "details", edit_each_dag, NODE_DETAILS},
     {0},
 };
 
