@@ -103,9 +103,7 @@ static bool read_choice(struct cursor *cursor, struct words choices, uint32_t *i
 
 // Whether LLVM can make such an operand.
 static bool is_possible(const struct mir_operand *value) {
-    if (value->kind == MIR_METADATA || value->kind == MIR_REGMASK
-            ? value->target_flags
-            : value->target_flags > SEQUENCE_TARGET_FLAGS)
+    if (value->target_flags && (value->kind == MIR_METADATA || value->kind == MIR_REGMASK))
         return false;
     if (value->flags & MIR_DEBUG_USE && value->flags & (MIR_DEF | MIR_KILLED))
         return false;

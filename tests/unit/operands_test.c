@@ -92,7 +92,7 @@ static void bad_text_is_refused_with_its_place(void **state) {
         {"sequence s\nerase i8\n", "s.ops:2:8: an instruction's number may be at most 7"},
         {"sequence s\nerase i0, i1\n", "s.ops:2:9: expected the end of the line, found ','"},
         {"sequence s\nadd i0, %8\n",
-         "s.ops:2:9: expected an existing register or block, with no class, type or tie"},
+         "s.ops:2:9: expected a known register, block or flag, and no class, type or tie"},
         {"sequence s\nadd i0, @x\n",
          "s.ops:2:9: a sequence cannot use this operand; see docs/operands.md"},
     };

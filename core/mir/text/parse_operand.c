@@ -286,6 +286,8 @@ static struct mir_block *find_block(const struct mir_function *function, uint32_
 // Makes an operand that was read into an empty function name the real one's register or block.
 static bool resolve_operand(const struct parser *parser, const struct mir_function *function,
                             struct mir_operand *operand) {
+    if (operand->target_flags > function->target_flags.count)
+        return false;
     if (operand->kind == MIR_BLOCK)
         return (operand->block = find_block(function, operand->block->number));
     if (!mir_is_virtual(operand->reg))
@@ -300,7 +302,8 @@ bool mir_parse_operand(struct cursor *cursor, struct mir_function *function,
                        struct mir_operand *operand) {
     enum { NUMBERING_ROOM = 1 << 16 };
     struct arena scratch = {0};
-    struct mir_function empty = {.arena = cursor->arena, .target_flags = function->target_flags};
+    struct mir_function empty = {.arena = &scratch, .target_flags = function->target_flags};
+    empty.target_flags.capacity = empty.target_flags.count;
     struct parser parser = {.cursor = *cursor,
                             .function = &empty,
                             .target = function->target,
@@ -310,10 +313,9 @@ bool mir_parse_operand(struct cursor *cursor, struct mir_function *function,
     bool parsed = parse_operand(&parser, mir_generic_opcode(function->target, MIR_COPY));
     if (parsed) {
         *operand = parser.operands.items[0];
-        function->target_flags = empty.target_flags;
         parsed = resolve_operand(&parser, function, operand) ||
                  cursor_fail(cursor, cursor->at,
-                             "expected an existing register or block, with no class, type or tie");
+                             "expected a known register, block or flag, and no class, type or tie");
         *cursor = parser.cursor;
     }
     arena_free(&scratch);
