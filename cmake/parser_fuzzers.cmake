@@ -6,6 +6,8 @@ foreach(source ${parser_fuzzers})
   get_filename_component(name ${source} NAME_WE)
   add_executable(fuzz-${name} EXCLUDE_FROM_ALL ${source} ${parser_sources})
   target_compile_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
-  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  # Not the program's own options: they link in every command, and with them the genome mutator.
+  set_property(TARGET fuzz-${name} PROPERTY LINK_OPTIONS -fuse-ld=lld -fsanitize=fuzzer
+               $<$<BOOL:${MIRFUZZ_SANITIZE}>:-fsanitize=address$<COMMA>undefined>)
   target_link_libraries(fuzz-${name} PRIVATE mirfuzz-program)
 endforeach()
