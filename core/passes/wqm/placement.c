@@ -112,10 +112,12 @@ static bool is_thought_to_write_scc(const struct places *places, const struct re
            ((request->to & MODE_WQM) && !places->block->previous);
 }
 
-// The first half of a lowered `if`, which keeps EXEC for the join and only claims to write it.
+// The start of an `if` or a waterfall loop, which keeps EXEC for later. The copy for an `if` also
+// claims to write EXEC.
 static bool saves_exec(const struct amdgpu *gpu, const struct mir_instr *instr) {
-    return mir_is(instr, MIR_COPY) && instr->operands[1].reg == gpu->exec &&
-           writes_exec(gpu, instr);
+    bool moves = instr->opcode == gpu->mask_ops[AMDGPU_MASK_MOV] ||
+                 (mir_is(instr, MIR_COPY) && writes_exec(gpu, instr));
+    return moves && instr->operands[1].reg == gpu->exec;
 }
 
 // A join, an `else` or the end of a waterfall loop, which brings back lanes that were saved
@@ -147,6 +149,16 @@ static uint32_t keep_helpers_out(const struct places *places, const struct reque
     return place;
 }
 
+// The end of a strict region would undo a write of EXEC inside it.
+static uint32_t stay_below_exec_writes(const struct places *places, const struct request *request,
+                                       uint32_t place) {
+    for (uint32_t at = place; at < request->latest; at++)
+        if (overwrites_exec(places->shader->gpu, instr_at(places, at)) &&
+            !imitates(places->shader, DEFECT_STRICT_SPANS_EXEC_WRITE))
+            place = at + 1;
+    return place;
+}
+
 // A strict region may come before the live mask is saved, but not before EXEC is set up.
 static uint32_t stay_after_prologue(const struct places *places, const struct request *request,
                                     uint32_t place) {
@@ -157,6 +169,7 @@ static uint32_t stay_after_prologue(const struct places *places, const struct re
 struct choice {
     uint32_t place;
     bool keeps_scc;
+    bool was_pushed_down; // by SCC
 };
 
 // A switch that writes SCC also goes below any writes of EXEC at the place that it finds.
@@ -170,7 +183,7 @@ static struct choice avoid_live_scc(struct places *places, const struct request 
         place++;
     bool forgets = place != found && scc_live_until(places, place) &&
                    imitates(shader, DEFECT_EXEC_WRITE_HIDES_SCC);
-    return (struct choice){place, !forgets};
+    return (struct choice){place, !forgets, !late && found > request->earliest};
 }
 
 static struct choice choose_place(struct places *places, const struct request *request) {
@@ -182,25 +195,27 @@ static struct choice choose_place(struct places *places, const struct request *r
         choice = avoid_live_scc(places, request, late);
     if (leaves_wqm(request))
         choice.place = keep_helpers_out(places, request, choice.place);
+    if (request->to & MODES_STRICT)
+        choice.place = stay_below_exec_writes(places, request, choice.place);
     choice.place = stay_after_prologue(places, request, choice.place);
     return choice;
 }
 
 // When SCC has pushed the end of a strict region down, the next search starts above that end. LLVM
 // may then stop before it: at an earlier def of SCC, or at the save of SCC that went in with it.
-static struct mir_instr *stay_after_last_switch(struct places *places,
-                                                const struct request *request, uint32_t *place) {
-    if (*place < places->last_switch && !imitates(places->shader, DEFECT_SWITCH_INSIDE_STRICT))
-        *place = places->last_switch;
-    if (*place == places->last_switch && places->last_scc_save && *place > request->earliest &&
-        leaves_wqm(request) && imitates(places->shader, DEFECT_SWITCH_INSIDE_STRICT))
+static struct mir_instr *stay_after_last_switch(struct places *places, struct choice *choice) {
+    if (choice->place < places->last_switch &&
+        !imitates(places->shader, DEFECT_SWITCH_INSIDE_STRICT))
+        choice->place = places->last_switch;
+    if (choice->place == places->last_switch && choice->was_pushed_down && places->last_scc_save &&
+        imitates(places->shader, DEFECT_SWITCH_INSIDE_STRICT))
         return places->last_scc_save;
-    return instr_at(places, *place);
+    return instr_at(places, choice->place);
 }
 
 struct placement place_switch(struct places *places, const struct request *request) {
     struct choice choice = choose_place(places, request);
-    struct mir_instr *before = stay_after_last_switch(places, request, &choice.place);
+    struct mir_instr *before = stay_after_last_switch(places, &choice);
     bool among_terminators = choice.place > places->first_terminator;
     places->last_switch = choice.place;
     places->last_scc_save = NULL;

@@ -140,8 +140,12 @@ static void visit(struct walk *walk, uint32_t place, mode_set usual) {
     struct mir_instr *instr = walk->places.list.items[place].instr;
     mode_set modes = instr ? modes_for(shader, instr, usual)
                            : modes_at_end(&shader->blocks[walk->places.block->number]);
-    if (modes == MODES_ALL)
-        return;
+    if (modes == MODES_ALL) {
+        if (!(walk->mode & MODES_STRICT) || !overwrites_exec(shader->gpu, instr) ||
+            imitates(shader, DEFECT_STRICT_SPANS_EXEC_WRITE))
+            return;
+        modes = MODES_PLAIN;
+    }
     if (must_pass_through_wqm(walk, instr, modes)) {
         switch_before(walk, place, MODE_WQM);
         walk->strict_from = place;
