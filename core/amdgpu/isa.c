@@ -1,6 +1,6 @@
 #include "core/amdgpu/isa.h"
 
-#include "core/analysis/liveness.h"
+#include "core/mir/operands/registers.h"
 
 #include <string.h>
 
@@ -73,7 +73,6 @@ static const struct {
     [AMDGPU_MASK_WQM] = {"S_WQM", false},
     [AMDGPU_MASK_BFM] = {"S_BFM", false},
     [AMDGPU_MASK_CMOV] = {"S_CMOV", false},
-    [AMDGPU_MASK_CSELECT] = {"S_CSELECT", false},
 };
 
 // Registers and classes are both named after their bank.
@@ -184,7 +183,7 @@ static bool addresses_the_stack(const struct mir_function *function, mir_reg reg
             continue;
         for (size_t i = 0; i < COUNT_OF(keys); i++) {
             mir_reg named = register_in_field(function->target, field->text, keys[i]);
-            if (named && shared_units(function->target, reg, named))
+            if (named && mir_regs_overlap(function->target, reg, named))
                 return true;
         }
     }

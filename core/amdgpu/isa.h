@@ -6,25 +6,15 @@
 // Bits of an opcode's `target_flags`.
 #define AMDGPU_SALU (UINT64_C(1) << 0)
 #define AMDGPU_VALU (UINT64_C(1) << 1)
-#define AMDGPU_VOPC (UINT64_C(1) << 9)
-#define AMDGPU_VOP3 (UINT64_C(1) << 10)
-#define AMDGPU_VINTRP (UINT64_C(1) << 13)
-#define AMDGPU_SDWA (UINT64_C(1) << 14)
 #define AMDGPU_DPP (UINT64_C(1) << 15)
-#define AMDGPU_BUFFER (UINT64_C(3) << 17) // MUBUF and MTBUF
 #define AMDGPU_SMEM (UINT64_C(1) << 19)
 #define AMDGPU_IMAGE (UINT64_C(7) << 20) // MIMG, VIMAGE and VSAMPLE
 #define AMDGPU_EXPORT (UINT64_C(1) << 23)
-#define AMDGPU_FLAT (UINT64_C(1) << 24)
-#define AMDGPU_DS (UINT64_C(1) << 25)
-#define AMDGPU_LDSDIR (UINT64_C(1) << 28)
 #define AMDGPU_VINTERP (UINT64_C(1) << 29)
 #define AMDGPU_VECTOR_MEMORY (UINT64_C(1) << 32) // counted by vmcnt
 #define AMDGPU_DERIVATIVES (UINT64_C(1) << 35)   // reads its inputs in the whole quad
 #define AMDGPU_EXACT_ONLY (UINT64_C(1) << 36)    // helper lanes must not run it
 #define AMDGPU_SCRATCH (UINT64_C(1) << 56)
-#define AMDGPU_ATOMIC (UINT64_C(3) << 57)
-#define AMDGPU_MATRIX (UINT64_C(1) << 54 | UINT64_C(1) << 59 | UINT64_C(1) << 63)
 
 // The opcodes that ask for a set of lanes, or change it.
 enum amdgpu_role {
@@ -53,7 +43,6 @@ enum amdgpu_role {
 
 // Operand positions.
 enum {
-    AMDGPU_SET_INACTIVE_ACTIVE_MODIFIERS = 1,
     AMDGPU_SET_INACTIVE_ACTIVE = 2,
     AMDGPU_SET_INACTIVE_MODIFIERS = 3,
     AMDGPU_SET_INACTIVE_VALUE = 4,
@@ -84,7 +73,6 @@ enum amdgpu_mask_op {
     AMDGPU_MASK_WQM,
     AMDGPU_MASK_BFM,
     AMDGPU_MASK_CMOV,
-    AMDGPU_MASK_CSELECT,
     AMDGPU_MASK_OP_COUNT
 };
 

@@ -60,7 +60,8 @@ struct liveness *liveness_new(struct arena *arena, const struct mir_function *fu
     return liveness;
 }
 
-mir_lanes shared_units(struct mir_target *target, mir_reg reg, mir_reg other) {
+// The parts of physical register `reg` that `other` shares with it.
+static mir_lanes shared_units(struct mir_target *target, mir_reg reg, mir_reg other) {
     const struct mir_register *ours = mir_register(target, reg);
     const struct mir_register *theirs = mir_register(target, other);
     if (!ours->unit_count)

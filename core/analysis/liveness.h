@@ -64,6 +64,3 @@ static inline struct mir_instr *bundle_head(struct mir_instr *instr) {
         instr = instr->previous;
     return instr;
 }
-
-// The parts of physical register `reg` that `other` shares with it.
-mir_lanes shared_units(struct mir_target *target, mir_reg reg, mir_reg other);

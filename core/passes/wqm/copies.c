@@ -11,9 +11,8 @@ void lower_live_queries(struct shader *shader) {
             def = mir_reg_operand(def.reg, 0, def.flags & ~MIR_UNDEF);
         if ((def.flags & MIR_DEAD) && imitates(shader, DEFECT_QUERY_LOSES_DEAD))
             def.flags &= ~MIR_DEAD;
-        struct mir_instr *copy = MIR_BUILD((*query)->block, *query, shader->opcodes->copy, def,
-                                           mir_use(shader->live_mask));
-        locate_like(copy, *query);
+        struct lowering at = {shader, *query, *query};
+        struct mir_instr *copy = EMIT(&at, shader->opcodes->copy, def, mir_use(shader->live_mask));
         mir_remove(*query);
         *query = copy;
     }

@@ -4,17 +4,6 @@
 #include "core/passes/wqm/shader.h"
 #include "core/passes/wqm/split.h"
 
-// Code goes in before `before`, with the kill's debug location.
-struct lowering {
-    struct shader *shader;
-    const struct mir_instr *kill;
-    struct mir_instr *before;
-};
-
-#define EMIT(lowering, opcode, ...)                                                          \
-    locate_like(MIR_BUILD((lowering)->kill->block, (lowering)->before, opcode, __VA_ARGS__), \
-                (lowering)->kill)
-
 // Computes a new mask, and returns a use of it.
 static struct mir_operand combine(const struct lowering *lowering, enum amdgpu_mask_op op,
                                   struct mir_operand left, struct mir_operand right) {
@@ -28,9 +17,9 @@ static void remove_from_live_mask(const struct lowering *lowering, struct mir_op
     const struct shader *shader = lowering->shader;
     EMIT(lowering, shader->gpu->mask_ops[AMDGPU_MASK_ANDN2], mir_def(shader->live_mask),
          mir_use(shader->live_mask), lanes);
-    locate_like(mir_build(lowering->kill->block, lowering->before,
+    locate_like(mir_build(lowering->pseudo->block, lowering->before,
                           shader->gpu->role_opcodes[AMDGPU_EARLY_TERMINATE], NULL, 0),
-                lowering->kill);
+                lowering->pseudo);
 }
 
 static struct mir_instr *narrow_exec(const struct lowering *lowering, enum amdgpu_mask_op op,
@@ -51,7 +40,7 @@ static struct mir_instr *set_exec(const struct lowering *lowering, struct mir_op
 static uint32_t fatal_outcomes(const struct lowering *lowering) {
     enum { ORDERED = AMDGPU_IF_EQUAL | AMDGPU_IF_GREATER | AMDGPU_IF_LESS };
     uint32_t kept =
-        lowering->kill->operands[AMDGPU_KILL_CONDITION].imm & (ORDERED | AMDGPU_IF_UNORDERED);
+        lowering->pseudo->operands[AMDGPU_KILL_CONDITION].imm & (ORDERED | AMDGPU_IF_UNORDERED);
     if ((kept == ORDERED || kept == AMDGPU_IF_UNORDERED) &&
         imitates(lowering->shader, DEFECT_KILL_ORDERED_INVERTED))
         return kept;
@@ -63,8 +52,8 @@ static uint32_t fatal_outcomes(const struct lowering *lowering) {
 
 static void compare_into_vcc(const struct lowering *lowering) {
     const struct shader *shader = lowering->shader;
-    struct mir_operand value = lowering->kill->operands[AMDGPU_KILL_SOURCE];
-    struct mir_operand constant = lowering->kill->operands[AMDGPU_KILL_OPERAND];
+    struct mir_operand value = lowering->pseudo->operands[AMDGPU_KILL_SOURCE];
+    struct mir_operand constant = lowering->pseudo->operands[AMDGPU_KILL_OPERAND];
     uint32_t outcomes = fatal_outcomes(lowering);
     if (amdgpu_bank(shader->gpu, shader->function, value.reg) == AMDGPU_VGPR)
         EMIT(lowering, shader->opcodes->compare_short[outcomes], constant, value);
@@ -124,14 +113,14 @@ static bool is_clear_in_inactive_lanes(const struct shader *shader, const struct
 
 static struct mir_operand find_dying_lanes(const struct lowering *lowering, bool set_bits_die) {
     const struct shader *shader = lowering->shader;
-    struct mir_operand mask = lowering->kill->operands[AMDGPU_KILL_SOURCE];
+    struct mir_operand mask = lowering->pseudo->operands[AMDGPU_KILL_SOURCE];
     struct mir_operand exec = mir_use(shader->gpu->exec);
     if (!set_bits_die && imitates(shader, DEFECT_KILL_MASK_XOR))
         return combine(lowering, AMDGPU_MASK_XOR, mask, exec);
     if (!set_bits_die)
         return combine(lowering, AMDGPU_MASK_ANDN2, exec, mask);
-    bool outside_branches = !lowering->kill->block->previous;
-    if (outside_branches || is_clear_in_inactive_lanes(shader, lowering->kill) ||
+    bool outside_branches = !lowering->pseudo->block->previous;
+    if (outside_branches || is_clear_in_inactive_lanes(shader, lowering->pseudo) ||
         imitates(shader, DEFECT_KILL_INACTIVE_LANES))
         return mask;
     return combine(lowering, AMDGPU_MASK_AND, exec, mask);
@@ -147,8 +136,8 @@ static struct mir_instr *drop_dead_quads(const struct lowering *lowering) {
 }
 
 static void lower_idle_kill(const struct lowering *lowering) {
-    const struct mir_block *block = lowering->kill->block;
-    if (lowering->kill->next)
+    const struct mir_block *block = lowering->pseudo->block;
+    if (lowering->pseudo->next)
         reaches(lowering->shader, DEFECT_IDLE_KILL_SECOND_BRANCH);
     else if (block->successors.count)
         EMIT(lowering, lowering->shader->opcodes->branch,

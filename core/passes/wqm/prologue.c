@@ -1,31 +1,23 @@
 // The start of a shader: the EXEC initialisers, and the copy that saves the live mask.
 
+#include "core/mir/operands/query.h"
 #include "core/passes/wqm/shader.h"
 
 // Each of the three puts its code at the top of the block, and returns the last instruction of it.
 
 static struct mir_instr *lower_init_exec(struct shader *shader, const struct mir_instr *init) {
     const struct amdgpu *gpu = shader->gpu;
-    return locate_like(MIR_BUILD(init->block, init->block->first, gpu->mask_ops[AMDGPU_MASK_MOV],
-                                 mir_def(gpu->exec), init->operands[0]),
-                       init);
-}
-
-static bool accepts_class(const struct mir_operand *operand, const struct mir_class *reg_class) {
-    const struct mir_opcode *opcode = operand->instr->opcode;
-    uint32_t index = mir_operand_index(operand);
-    const struct mir_class *asked =
-        index < opcode->slot_count ? opcode->slots[index].reg_class : NULL;
-    return !asked || (asked->subclasses[reg_class->id / 32] >> reg_class->id % 32 & 1);
+    struct lowering at = {shader, init, init->block->first};
+    return EMIT(&at, gpu->mask_ops[AMDGPU_MASK_MOV], mir_def(gpu->exec), init->operands[0]);
 }
 
 static bool can_be_any_mask(const struct shader *shader, const struct mir_operand *result) {
-    if (result->subreg)
-        return false;
+    const struct mir_class *any = shader->gpu->mask_class;
     MIR_EACH_REFERENCE (operand, shader->function, result->reg)
-        if (!operand->subreg && !accepts_class(operand, shader->gpu->mask_class))
+        if (mir_constrain_class(shader->function->target, operand->instr, result->reg, any,
+                                false) != any)
             return false;
-    return true;
+    return !result->subreg;
 }
 
 static struct mir_instr *lower_init_whole_wave(struct shader *shader,
@@ -36,9 +28,8 @@ static struct mir_instr *lower_init_whole_wave(struct shader *shader,
         def = mir_reg_operand(new_mask_register(shader), 0, result->flags & ~MIR_UNDEF);
         mir_replace_reg(shader->function, result->reg, def.reg);
     }
-    return locate_like(MIR_BUILD(init->block, init->block->first,
-                                 shader->gpu->mask_ops[AMDGPU_MASK_OR_SAVEEXEC], def, mir_imm(-1)),
-                       init);
+    struct lowering at = {shader, init, init->block->first};
+    return EMIT(&at, shader->gpu->mask_ops[AMDGPU_MASK_OR_SAVEEXEC], def, mir_imm(-1));
 }
 
 static bool reads_virtual_register(const struct mir_instr *instr) {
@@ -72,22 +63,13 @@ static struct mir_instr *lower_init_from_input(struct shader *shader, struct mir
     enum { SEVEN_BITS_WIDE = 7 << 16 };
     const struct amdgpu *gpu = shader->gpu;
     const struct wqm_opcodes *opcodes = shader->opcodes;
-    struct mir_block *block = init->block;
-    struct mir_instr *before = hoist_input(shader, init);
     mir_reg count = mir_vreg_new(shader->function, opcodes->lane_count_class);
     int64_t field = (init->operands[1].imm & (2 * gpu->wave_size - 1)) | SEVEN_BITS_WIDE;
-    struct mir_instr *code[] = {MIR_BUILD(block, before, opcodes->extract_bits, mir_def(count),
-                                          init->operands[0], mir_imm(field)),
-                                NULL, NULL, NULL};
-    code[1] = MIR_BUILD(block, before, gpu->mask_ops[AMDGPU_MASK_BFM], mir_def(gpu->exec),
-                        mir_use(count), mir_imm(0));
-    code[2] =
-        MIR_BUILD(block, before, opcodes->compare_equal, mir_use(count), mir_imm(gpu->wave_size));
-    code[3] =
-        MIR_BUILD(block, before, gpu->mask_ops[AMDGPU_MASK_CMOV], mir_def(gpu->exec), mir_imm(-1));
-    for (size_t i = 0; i < COUNT_OF(code); i++)
-        locate_like(code[i], init);
-    return code[3];
+    struct lowering at = {shader, init, hoist_input(shader, init)};
+    EMIT(&at, opcodes->extract_bits, mir_def(count), init->operands[0], mir_imm(field));
+    EMIT(&at, gpu->mask_ops[AMDGPU_MASK_BFM], mir_def(gpu->exec), mir_use(count), mir_imm(0));
+    EMIT(&at, opcodes->compare_equal, mir_use(count), mir_imm(gpu->wave_size));
+    return EMIT(&at, gpu->mask_ops[AMDGPU_MASK_CMOV], mir_def(gpu->exec), mir_imm(-1));
 }
 
 static struct mir_instr *lower_initialiser(struct shader *shader, struct mir_instr *init) {

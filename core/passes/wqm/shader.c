@@ -1,5 +1,7 @@
 #include "core/passes/wqm/shader.h"
 
+#include "core/mir/operands/registers.h"
+
 // Indexed by a set of amdgpu_condition outcomes.
 static const char *const comparison_names[16] = {
     "F", "EQ",  "GT",  "GE",  "LT",  "LE",  "LG",  "O",
@@ -44,7 +46,7 @@ void track_register(struct shader *shader, mir_reg reg) {
 
 bool is_tracked(const struct shader *shader, mir_reg reg) {
     LIST_EACH (tracked, &shader->tracked)
-        if (shared_units(shader->function->target, reg, *tracked))
+        if (mir_regs_overlap(shader->function->target, reg, *tracked))
             return true;
     return false;
 }

@@ -99,6 +99,17 @@ struct mir_instr *locate_like(struct mir_instr *instr, const struct mir_instr *o
 // Notes that LLVM asks for the slot index of `instr`, which may be NULL for the end of a block.
 void look_up_slot(const struct shader *shader, const struct mir_instr *instr);
 
+// Where the code for a pseudo-instruction goes. It gets that instruction's debug location.
+struct lowering {
+    struct shader *shader;
+    const struct mir_instr *pseudo;
+    struct mir_instr *before;
+};
+
+#define EMIT(lowering, opcode, ...)                                                            \
+    locate_like(MIR_BUILD((lowering)->pseudo->block, (lowering)->before, opcode, __VA_ARGS__), \
+                (lowering)->pseudo)
+
 // An instruction that the pass made has no needs.
 static inline struct instr_facts facts_of(const struct shader *shader,
                                           const struct mir_instr *instr) {

@@ -1,6 +1,6 @@
 #include "core/passes/wqm/split.h"
 
-#include "core/analysis/liveness.h"
+#include "core/mir/operands/registers.h"
 
 // Live physical registers. With each one it holds all of its parts, so that they can outlive it.
 struct live_set {
@@ -29,11 +29,8 @@ static void add_with_parts(struct live_set *live, mir_reg reg, mir_lanes lanes) 
 }
 
 static bool clobbers(struct mir_target *target, const struct mir_operand *operand, mir_reg reg) {
-    if (operand->kind != MIR_REGMASK)
-        return shared_units(target, reg, operand->reg);
-    const uint32_t *preserved = operand->regmask->preserved;
-    return !preserved || !mir_target_knows(target, MIR_REGISTERS, reg) ||
-           !(preserved[reg / 32] >> reg % 32 & 1);
+    return operand->kind == MIR_REGMASK ? mir_regmask_clobbers(target, operand->regmask, reg)
+                                        : mir_regs_overlap(target, reg, operand->reg);
 }
 
 static void step_back(struct live_set *live, const struct mir_instr *instr) {
@@ -52,12 +49,9 @@ static void step_back(struct live_set *live, const struct mir_instr *instr) {
 }
 
 static bool is_part_of_another(const struct live_set *live, mir_reg reg) {
-    LIST_EACH (other, &live->regs) {
-        const struct mir_register *whole = mir_register(live->function->target, *other);
-        for (uint32_t i = 0; i < whole->part_count; i++)
-            if (whole->parts[i].reg == reg)
-                return true;
-    }
+    LIST_EACH (other, &live->regs)
+        if (mir_reg_contains(live->function->target, *other, reg))
+            return true;
     return false;
 }
 
