@@ -1,5 +1,5 @@
 # The target `llvm`: LLVM 22, linked statically so that crash stacks name a pass's functions.
-find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
+find_package(LLVM REQUIRED CONFIG QUIET HINTS /usr/lib/llvm-22/lib/cmake/llvm)
 if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "${LLVM_DIR} is LLVM ${LLVM_PACKAGE_VERSION}, and mirfuzz links LLVM 22. "
                       "To test another release, build with 22 and run `mirfuzz ... --llc PATH`.")

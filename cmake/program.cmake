@@ -2,10 +2,7 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 # At a fixed address, LLVM's tables need no relocation at start-up.
-add_link_options(-fuse-ld=lld -no-pie -Wl,--gc-sections)
-foreach(glob *_subject *_place *_interpreter command_*)
-  add_link_options(-Wl,--undefined-glob=${glob})
-endforeach()
+add_link_options(-fuse-ld=lld "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>" -Wl,--gc-sections)
 
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS oracles/*.c oracles/*.cpp fuzz/*.c)
 list(FILTER program_sources EXCLUDE REGEX "/main\\.c$")

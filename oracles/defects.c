@@ -17,13 +17,14 @@ static void call_core_pass(void *argument) {
     call->trial.changed = call->pass->run(call->trial.result, &call->run);
 }
 
-// A file may claim to be in SSA form, which a pass can end. LLVM works out what is not claimed.
-static void withdraw_ssa_claim(struct mir_function *function) {
-    uint32_t kept = 0;
-    LIST_EACH (field, &function->fields)
-        if (strcmp(field->key, "isSSA") != 0 || !strstr(field->text, "true"))
-            function->fields.items[kept++] = *field;
-    function->fields.count = kept;
+// A file may claim properties that a pass can end. LLVM works out those that are not claimed.
+static void withdraw_claims(struct mir_function *function) {
+    static const char *const properties[] = {"isSSA", "noPhis", "noVRegs"};
+    for (size_t i = 0; i < COUNT_OF(properties); i++) {
+        const char *claim = mir_find_field(function, properties[i]);
+        if (claim && strstr(claim, "true"))
+            mir_set_field(function, properties[i], NULL);
+    }
 }
 
 struct core_trial run_core_pass(struct arena *arena, const struct mir_pass *pass,
@@ -34,7 +35,7 @@ struct core_trial run_core_pass(struct arena *arena, const struct mir_pass *pass
     if (!guard_run(call_core_pass, &call, &failure))
         return (struct core_trial){failure.verdict, arena_strdup(arena, failure.symptom)};
     if (call.trial.changed)
-        withdraw_ssa_claim(call.trial.result);
+        withdraw_claims(call.trial.result);
     call.trial.reached = call.run.reached;
     return call.trial;
 }

@@ -62,7 +62,8 @@ static bool run_verifier(const struct judge *judge, struct arena *arena,
     size_t count = queue->functions.count;
     if (!count || !judge->reference)
         return true;
-    struct trial_request request = {judge->rules->live_intervals ? "liveintervals" : ""};
+    bool is_late = judge->rules->live_intervals;
+    struct trial_request request = {is_late ? "liveintervals" : "", .out_of_ssa = is_late};
     struct trial *trials = ARENA_ARRAY(arena, struct trial, count);
     if (!reference_run(judge->reference, arena, request, queue->functions.items, count, trials,
                        error))
@@ -86,7 +87,8 @@ static bool verify_core_results(const struct judge *judge, struct arena *arena,
     return run_verifier(judge, arena, &queue, error);
 }
 
-// An input can pass the verifier and still have no valid live intervals. Then no pass is at fault.
+// An input can pass the verifier only because it looks like SSA, or still have no valid live
+// intervals. Then no pass is at fault.
 static bool verify_doubtful_inputs(const struct judge *judge, struct arena *arena,
                                    struct hearing *hearings, size_t count, struct error *error) {
     struct verification queue = {0};

@@ -13,4 +13,6 @@ struct mir_rules {
     // reference, and functions are written in its dialect.
     unsigned release;
     const char *stop_before; // where IR is compiled up to, if not the first of `llvm_passes`
+    // Optional: makes a function that llc compiled from IR fit to be read back by it.
+    void (*mend_compiled)(struct mir_function *function);
 };

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { FIRST_WITH_SSA_FIELD = 20 };
+
 static bool is_plain_operand(const struct mir_target *target, const struct mir_operand *operand) {
     switch (operand->kind) {
     case MIR_REGISTER:
@@ -187,9 +189,11 @@ static bool run_as_text(const struct runner *runner, const struct mir_function *
         if (done[i] || functions[i]->target != functions[0]->target ||
             functions[i]->ir != functions[0]->ir)
             continue;
-        // With no IR module, a function can take any name.
         struct mir_function *member = arena_copy(arena, functions[i], sizeof *member);
-        if (!member->ir)
+        member->arena = arena;
+        if (runner->request.out_of_ssa && runner->reference->release >= FIRST_WITH_SSA_FIELD)
+            mir_set_field(member, "isSSA", "isSSA: false\n");
+        if (!member->ir) // then it can take any name
             member->name = arena_printf(arena, "f%zu", i);
         if (names_find(&taken, member->name, strlen(member->name)) != NAME_ABSENT)
             continue;

@@ -8,6 +8,7 @@
 struct trial_request {
     const char *passes; // separated by commas; "" only verifies
     bool wants_result;
+    bool out_of_ssa; // verify by the stricter rules that hold once SSA form has ended
 };
 
 // Everything in it lives in the caller's arena.

@@ -101,6 +101,23 @@ bool mir_has_attribute(const struct mir_function *function, const char *attribut
     return false;
 }
 
+const char *mir_find_field(const struct mir_function *function, const char *key) {
+    LIST_EACH (field, &function->fields)
+        if (strcmp(field->key, key) == 0)
+            return field->text;
+    return NULL;
+}
+
+void mir_set_field(struct mir_function *function, const char *key, const char *text) {
+    __typeof__(function->fields) fields = {0};
+    LIST_EACH (field, &function->fields)
+        if (strcmp(field->key, key) != 0)
+            LIST_PUSH(function->arena, &fields, *field);
+    if (text)
+        LIST_PUSH(function->arena, &fields, (struct mir_field){key, text});
+    function->fields = fields;
+}
+
 mir_reg mir_vreg_new(struct mir_function *function, const struct mir_class *reg_class) {
     LIST_PUSH(function->arena, &function->vregs, (struct mir_vreg){.reg_class = reg_class});
     return mir_virtual(function->vregs.count - 1);

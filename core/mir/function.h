@@ -176,6 +176,10 @@ struct mir_function *mir_function_clone(struct arena *arena, const struct mir_fu
 uint32_t mir_count_instrs(const struct mir_function *function);
 // Whether the IR function has an attribute: `optnone`, or "amdgpu-ps-wqm-outputs" without quotes.
 bool mir_has_attribute(const struct mir_function *function, const char *attribute);
+// The text of a YAML field, or NULL.
+const char *mir_find_field(const struct mir_function *function, const char *key);
+// Replaces a field, or removes it when `text` is NULL. A copy that shares the list is not changed.
+void mir_set_field(struct mir_function *function, const char *key, const char *text);
 
 // Registers.
 

@@ -6,9 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#pragma weak command_worker
-#pragma weak command_investigate
-
 static bool is(const char *word, const char *name) {
     return strcmp(word, name) == 0;
 }
@@ -32,8 +29,6 @@ static enum exit_status run_command(const struct command *command, int count, ch
     struct invocation invocation;
     struct error error;
     enum exit_status status = EXIT_UNUSABLE;
-    if (!command->run)
-        return complain("not built yet");
     if (parse_invocation(&arena, command, count, words, &invocation, &error)) {
         guard_set_time_limit(invocation.case_seconds);
         status = command->run(&invocation);

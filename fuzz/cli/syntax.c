@@ -2,12 +2,6 @@
 
 #include <stddef.h>
 
-#pragma weak command_fuzz
-#pragma weak command_reduce
-#pragma weak command_triage
-#pragma weak command_report
-#pragma weak command_merge
-
 #define ANY UINT32_MAX
 
 const struct command commands[] = {

@@ -1,5 +1,6 @@
 // What pass:NAME generates for AMDGPU's passes between SSA form and register allocation.
 #include "fuzz/generate/shader/shader.h"
+#include "fuzz/subjects/table.h"
 
 const struct subject amdgpu_late_place = {
     .targets = shader_targets,

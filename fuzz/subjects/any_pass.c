@@ -2,32 +2,28 @@
 
 #include "fuzz/subjects/machines.h"
 #include "fuzz/subjects/mir_format.h"
+#include "fuzz/subjects/table.h"
 #include "oracles/llvm/run.h"
 #include "oracles/llvm/target.h"
 
 #include <string.h>
 
-__attribute__((weak)) extern const struct subject hexagon_ssa_place, amdgpu_late_place,
-    gen_pred_subject, wqm_subject;
-
 const struct mir_target_spec any_target[] = {{"hexagon", "hexagonv66"}, {"amdgcn", "gfx1030"}, {0}};
 
 // A stretch of one target's pipeline, and what generates the functions that it is handed.
 static const struct place {
-    const struct subject *model, *fallback;
+    const struct subject *model;
     const char *after, *before;
     bool live_intervals;
 } places[] = {
-    {&hexagon_ssa_place, &gen_pred_subject, ",hexagon-isel,", ",livevars,", false},
-    {&amdgpu_late_place, &wqm_subject, ",twoaddressinstruction,", ",greedy,", true},
+    {&hexagon_ssa_place, ",hexagon-isel,", ",livevars,", false},
+    {&amdgpu_late_place, ",twoaddressinstruction,", ",greedy,", true},
 };
-
-#define MODEL(place) ((place)->model ? (place)->model : (place)->fallback)
 
 // The passes of a place, each between commas.
 static const char *list_passes(struct arena *arena, const struct place *place) {
     struct error ignored;
-    const char *order = llvm_pass_order(arena, llvm_target(MODEL(place)->targets[0], &ignored));
+    const char *order = llvm_pass_order(arena, llvm_target(place->model->targets[0], &ignored));
     const char *first = strstr(order, place->after) + strlen(place->after) - 1;
     return arena_strndup(arena, first, (size_t)(strstr(first, place->before) + 1 - first));
 }
@@ -50,10 +46,10 @@ static void *generate_for_target(struct session *session, struct arena *arena,
                                  struct mir_target *target, const char *name,
                                  struct genome *genome) {
     const struct place *place = places;
-    while (strncmp(target->spec.triple, MODEL(place)->targets->triple,
-                   strlen(MODEL(place)->targets->triple)) != 0)
+    while (strncmp(target->spec.triple, place->model->targets->triple,
+                   strlen(place->model->targets->triple)) != 0)
         place++;
-    return MODEL(place)->generate(session, arena, target, name, genome);
+    return place->model->generate(session, arena, target, name, genome);
 }
 
 static bool has_linked_pass(struct arena *arena, const char *passes) {
@@ -83,13 +79,13 @@ static void choose_generator(struct arena *arena, struct subject *subject,
         rules->interpreter = ((const struct mir_rules *)own->rules)->interpreter;
         rules->live_intervals = true;
     } else if (!has_linked_pass(arena, rules->llvm_passes)) {
-        *subject = *MODEL(places);
+        *subject = *places->model;
         subject->targets = any_target;
         subject->generate = generate_for_target;
     } else {
         for (const struct place *place = places; place < places + COUNT_OF(places); place++)
-            if (MODEL(place) && fits(arena, place, rules->llvm_passes)) {
-                *subject = *MODEL(place);
+            if (fits(arena, place, rules->llvm_passes)) {
+                *subject = *place->model;
                 rules->live_intervals = place->live_intervals;
                 break;
             }

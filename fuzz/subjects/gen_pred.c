@@ -1,6 +1,7 @@
 #include "core/passes/gen_pred/gen_pred.h"
 #include "fuzz/generate/hexagon/generate.h"
 #include "fuzz/subjects/mir_format.h"
+#include "fuzz/subjects/table.h"
 #include "oracles/exec/hexagon/interpreter.h"
 
 static const struct mir_rules rules = {

@@ -1,4 +1,5 @@
 #include "fuzz/generate/hexagon/generate.h"
+#include "fuzz/subjects/table.h"
 
 static const struct mir_target_spec targets[] = {{"hexagon", "hexagonv66"}, {0}};
 

@@ -1,8 +1,8 @@
 #include "fuzz/subjects/machines.h"
 
+#include "oracles/exec/hexagon/interpreter.h"
+#include "oracles/exec/wave/wave.h"
 #include "oracles/llvm/target.h"
-
-__attribute__((weak)) extern const struct interpreter hexagon_interpreter, wave_interpreter;
 
 static const struct {
     const char *triple;

@@ -236,6 +236,9 @@ static bool read_mir(struct session *session, struct arena *arena, struct source
     struct mir_module module = {0};
     if (!mir_parse(arena, &source, &options, &module, error))
         return false;
+    if (compiled && rules->mend_compiled)
+        LIST_EACH (function, &module.functions)
+            rules->mend_compiled(*function);
     const struct source *kept = compiled ? NULL : arena_copy(arena, &source, sizeof source);
     LIST_EACH (function, &module.functions)
         LIST_PUSH(arena, &list->cases,

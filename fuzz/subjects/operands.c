@@ -1,5 +1,6 @@
 // The subject `operands`: the core's operand logic against llvm::MachineInstr.
 #include "fuzz/generate/operands.h"
+#include "fuzz/subjects/table.h"
 
 #include "core/mir/print.h"
 #include "fuzz/subjects/run_line.h"

@@ -6,6 +6,7 @@
 #include "fuzz/generate/dag.h"
 #include "fuzz/subjects/run_line.h"
 #include "fuzz/subjects/subject.h"
+#include "fuzz/subjects/table.h"
 #include "oracles/llvm/target.h"
 #include "oracles/sched/judge.h"
 #include "oracles/sched/listing.h"

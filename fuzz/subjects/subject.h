@@ -97,7 +97,7 @@ struct subject {
 };
 
 // The subjects that a plain `fuzz` runs, ending with NULL.
-extern const struct subject *subjects[];
+extern const struct subject *const subjects[];
 
 // Also understands "none" and "pass:NAME[,NAME]". The result lasts until the process ends.
 const struct subject *subject_find(const char *name, struct error *error);

@@ -1,21 +1,14 @@
-// The table of subjects.
+#include "fuzz/subjects/table.h"
+
 #include "fuzz/subjects/any_pass.h"
 #include "fuzz/subjects/mir_format.h"
+#include "fuzz/subjects/pipeline.h"
 
 #include <string.h>
 
-__attribute__((weak)) extern const struct subject gen_pred_subject, operands_subject, sched_subject,
-    wqm_subject, wwm_liveness_subject, llc_subject;
-
-static const struct subject *const all[] = {&gen_pred_subject, &wqm_subject, &operands_subject,
-                                            &sched_subject, &wwm_liveness_subject};
-const struct subject *subjects[6];
-
-__attribute__((constructor)) static void list_subjects(void) {
-    for (size_t i = 0, count = 0; i < COUNT_OF(all); i++)
-        if (all[i])
-            subjects[count++] = all[i];
-}
+const struct subject *const subjects[] = {
+    &gen_pred_subject, &wqm_subject, &operands_subject, &sched_subject, &wwm_liveness_subject, NULL,
+};
 
 static const struct subject none_subject = {
     .name = "none",
@@ -25,23 +18,25 @@ static const struct subject none_subject = {
     .targets = any_target,
 };
 
+// These have no generator, so they only take files.
+static const struct subject *const file_subjects[] = {&none_subject, &llc_subject, NULL};
+
+static const struct subject *find_in(const struct subject *const *table, const char *name) {
+    while (*table && strcmp((*table)->name, name) != 0)
+        table++;
+    return *table;
+}
+
 const struct subject *subject_find(const char *name, struct error *error) {
-    if (strcmp(name, none_subject.name) == 0)
-        return &none_subject;
-    if (strcmp(name, "llc") == 0 && &llc_subject)
-        return &llc_subject;
     if (strncmp(name, ANY_PASS_PREFIX, strlen(ANY_PASS_PREFIX)) == 0)
         return any_pass_subject(name, error);
-    struct text known = {0};
-    for (const struct subject *const *subject = subjects; *subject; subject++) {
-        if (strcmp(name, (*subject)->name) == 0) {
-            text_free(&known);
-            return *subject;
-        }
-        text_printf(&known, "%s, ", (*subject)->name);
-    }
-    fail(error, "unknown subject '%s'; the subjects are %sand pass:NAME", name,
-         text_string(&known));
-    text_free(&known);
+    const struct subject *found = find_in(subjects, name);
+    if (found || (found = find_in(file_subjects, name)))
+        return found;
+
+    fail(error, "unknown subject '%s'; the subjects are", name);
+    for (const struct subject *const *subject = subjects; *subject; subject++)
+        fail(error, "%s %s,", error->message, (*subject)->name);
+    fail(error, "%s and pass:NAME", error->message);
     return NULL;
 }

@@ -2,6 +2,7 @@
 #include "core/passes/wqm/wqm.h"
 #include "fuzz/generate/shader/shader.h"
 #include "fuzz/subjects/mir_format.h"
+#include "fuzz/subjects/table.h"
 #include "oracles/exec/wave/wave.h"
 
 static const struct mir_rules rules = {

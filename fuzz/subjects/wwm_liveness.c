@@ -2,6 +2,7 @@
 #include "core/passes/wwm_liveness.h"
 #include "fuzz/generate/wwm/generate.h"
 #include "fuzz/subjects/mir_format.h"
+#include "fuzz/subjects/table.h"
 #include "oracles/exec/wwm/clobber.h"
 
 static const struct mir_rules rules = {

@@ -11,7 +11,6 @@ extern "C" {
 #include <llvm/CodeGen/LiveStacks.h>
 #include <llvm/CodeGen/LiveVariables.h>
 #include <llvm/CodeGen/MachineFunctionPass.h>
-#include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
@@ -75,7 +74,9 @@ struct Pipeline {
         TargetPassConfig *config = machine.createPassConfig(*manager);
         manager->add(config);
         manager->add(wrapper);
-        for (StringRef name : split(passes, ',')) {
+        SmallVector<StringRef> names;
+        StringRef(passes).split(names, ',', -1, false);
+        for (StringRef name : names) {
             manager->add(findPass(name)->createPass());
             manager->add(new Verifier(report));
         }
@@ -124,13 +125,10 @@ std::string bridge::verify(const MachineFunction &function, Pass *pass) {
 }
 
 void bridge::runPasses(arena *arena, const mir_target *target, const char *passes,
-                       std::unique_ptr<MachineFunction> function,
-                       function_ref<void(const MachineFunction &)> finish, trial &trial) {
+                       std::unique_ptr<MachineFunction> function, Finish finish, trial &trial) {
     Pipeline &pipeline = findPipeline(target, passes);
     pipeline.report.clear();
     auto run = [&] {
-        if (!*passes)
-            return finish(*function);
         if (!pipeline.manager)
             pipeline.assemble();
         MachineFunction &machineFunction = *function;
@@ -138,7 +136,7 @@ void bridge::runPasses(arena *arena, const mir_target *target, const char *passe
         pipeline.moduleInfo->insertFunction(owner, std::move(function));
         pipeline.manager->run(owner);
         if (pipeline.report.empty())
-            finish(machineFunction);
+            finish(machineFunction, *pipeline.moduleInfo);
         pipeline.moduleInfo->deleteMachineFunctionFor(owner);
     };
 

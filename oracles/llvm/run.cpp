@@ -88,9 +88,9 @@ void printInput(ParsedFile &file, batch &batch) {
 
 void runParsed(arena *arena, ParsedFile &file, batch &batch) {
     TextStream after(batch.after);
-    auto print = [&](const MachineFunction &result) {
+    auto print = [&](const MachineFunction &result, const MachineModuleInfo &owner) {
         if (batch.request.wants_result)
-            printMIR(after, file.moduleInfo, result);
+            printMIR(after, owner, result);
     };
     for (size_t i = 0; i < batch.count; i++) {
         size_t printed = batch.after.length;
@@ -109,6 +109,8 @@ void llvm_run_plain(arena *arena, trial_request request, const mir_function *fun
     std::string complaints;
     auto prepare = [&] {
         built = bridge::build(function);
+        if (request.out_of_ssa)
+            built->getProperties().resetIsSSA();
         complaints = bridge::verify(*built);
         if (complaints.empty() && wants_input)
             trial->input = bridge::readBack(arena, *built, function);
@@ -119,7 +121,7 @@ void llvm_run_plain(arena *arena, trial_request request, const mir_function *fun
     if (!complaints.empty())
         return reject(arena, complaints, "", *trial);
 
-    auto readResult = [&](const MachineFunction &result) {
+    auto readResult = [&](const MachineFunction &result, const MachineModuleInfo &) {
         if (request.wants_result)
             trial->result = bridge::readBack(arena, result, function);
     };
