@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { LOG_LINES = 12 };
-
 // All that is known of one case.
 struct hearing {
     const struct mir_function *input;
@@ -159,22 +157,25 @@ static const char *find_defect(const struct judge *judge, struct arena *arena,
                           is_wrong ? hearing->behaviour : NULL);
 }
 
-// The part of a log that a person needs: a verifier's report follows a dump of the function.
-static void quote_log(struct text *out, const char *log) {
-    const char *report = strstr(log, "*** Bad machine code");
-    const char *end = report ? report : log;
-    for (int line = 0; *end && (!report || (line < LOG_LINES && *end != '\n')); line++)
-        end += strcspn(end, "\n") + (strchr(end, '\n') != NULL);
-    const char *start = report ? report : log;
-    text_append(out, start, (size_t)(end - start));
+// A verifier's log starts with a dump of the function, and may know it by another name.
+static void quote_first_report(struct text *out, const char *log) {
+    const char *line = strstr(log, "*** Bad machine code");
+    while (line && *line && *line != '\n') {
+        size_t length = strcspn(line, "\n");
+        if (strncmp(line, "- function:", strlen("- function:")) != 0)
+            text_printf(out, "%.*s\n", (int)length, line);
+        line += length + (line[length] == '\n');
+    }
 }
 
 static void describe_fault(struct text *out, const char *who, const struct trial *trial) {
     if (trial->verdict == VERDICT_OK)
         return;
     text_printf(out, "%s: %s: %s\n", who, verdict_name(trial->verdict), trial->symptom);
-    if (trial->log)
-        quote_log(out, trial->log);
+    if (trial->verdict == VERDICT_MISCOMPILE)
+        text_puts(out, trial->log);
+    else if (trial->log)
+        quote_first_report(out, trial->log);
 }
 
 static void explain(struct arena *arena, const struct hearing *hearing, struct outcome *outcome) {
