@@ -5,6 +5,7 @@
 #include "core/mir/print.h"
 #include "oracles/llvm/run.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { FIRST_WITH_SSA_FIELD = 20 };
@@ -77,6 +78,21 @@ struct runner {
     struct error *error;
 };
 
+// LLVM renumbers metadata as it prints, and a function with no IR has only the stock nodes.
+static void restore_stock_metadata(struct mir_function *function) {
+    MIR_EACH_BLOCK (block, function)
+        MIR_EACH_INSTR (instr, block) {
+            if (instr->annotations && instr->annotations->debug_location) {
+                struct mir_annotations annotations = *instr->annotations;
+                annotations.debug_location = MIR_STOCK_LOCATION;
+                instr->annotations = arena_copy(function->arena, &annotations, sizeof annotations);
+            }
+            MIR_EACH_OPERAND (operand, instr)
+                if (operand->kind == MIR_METADATA && isdigit((unsigned char)operand->text[1]))
+                    operand->text = MIR_STOCK_VARIABLE;
+        }
+}
+
 // Finds each function of the batch in a file that LLVM printed. Those it lacks are NULL.
 static struct mir_function **read_output(const struct runner *runner, const struct batch *batch,
                                          const struct text *output) {
@@ -99,6 +115,8 @@ static struct mir_function **read_output(const struct runner *runner, const stru
             continue;
         (*printed)->calling_convention = batch->functions[i]->calling_convention;
         (*printed)->attributes = batch->functions[i]->attributes;
+        if (!batch->wants_input && !batch->functions[i]->ir)
+            restore_stock_metadata(*printed);
         found[i] = *printed;
     }
     return found;
