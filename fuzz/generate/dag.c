@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_OPERANDS = 16 };
+enum { MAX_OPERANDS = 16, GENES_PER_STRETCH = 512 };
 enum { WORD, DOUBLE_WORD, FLOAT, PREDICATE, UNTYPED, FLAGS };
 
 enum shape {
@@ -46,6 +46,7 @@ struct generator {
     struct dag_builder builder;
     struct rng *rng; // the current gene's details
     LIST(struct value) pools[DAG_POOLS];
+    struct dag_operand start; // of the stretch; at first, the entry
     struct dag_operand chain; // of the last effect
     operand_list pending;     // chains that the next effect must follow
     operand_list exports;     // chains that only the end of the block must follow
@@ -145,7 +146,8 @@ static uint32_t copy_to(struct generator *gen, struct dag_operand chain, mir_reg
 }
 
 static void add_live_in(struct generator *gen, unsigned pool) {
-    offer(gen, pool, copy_from(gen, entry, new_virtual(gen, gen->forms->types[pool]), no_glue), 0);
+    offer(gen, pool, copy_from(gen, gen->start, new_virtual(gen, gen->forms->types[pool]), no_glue),
+          0);
 }
 
 // Most operands are recent values that nothing has used yet, as in an expression tree.
@@ -241,16 +243,14 @@ static struct dag_operand add_chained(struct generator *gen, const struct dag_fo
 static struct dag_operand join(struct generator *gen, operand_list *chains,
                                struct dag_operand otherwise) {
     static const uint16_t chain_type = DAG_CHAIN;
-    while (chains->count > 1) {
-        uint32_t count = chains->count < DAG_MAX_OPERANDS ? chains->count : DAG_MAX_OPERANDS;
-        chains->count -= count;
-        uint32_t factor =
-            dag_add(&gen->builder, &(struct dag_node){NULL, chains->items + chains->count,
-                                                      &chain_type, .order = gen->order,
-                                                      .operand_count = count, 1, DAG_TOKEN_FACTOR});
-        chains->items[chains->count++] = result_of(gen, factor, DAG_CHAIN);
-    }
-    return chains->count ? LIST_POP(chains) : otherwise;
+    uint32_t count = chains->count;
+    chains->count = 0;
+    if (count < 2)
+        return count ? chains->items[0] : otherwise;
+    struct dag_node factor = {
+        NULL, chains->items,   &chain_type, .order = gen->order, .operand_count = count,
+        1,    DAG_TOKEN_FACTOR};
+    return result_of(gen, dag_add(&gen->builder, &factor), DAG_CHAIN);
 }
 
 static struct dag_operand flush_pending(struct generator *gen) {
@@ -293,10 +293,10 @@ static struct dag_operand finish_call(struct generator *gen, struct dag_operand 
     return result_of(gen, result, DAG_CHAIN);
 }
 
-// A call that legalization made, such as a division, hangs off the entry and not the block's chain.
+// A call that legalization made, such as a division, is not on the block's chain.
 static void add_call(struct generator *gen) {
     bool is_library_call = rng_percent(gen->rng, gen->mix.library_calls);
-    struct dag_operand chain = start_call(gen, is_library_call ? entry : flush_pending(gen));
+    struct dag_operand chain = start_call(gen, is_library_call ? gen->start : flush_pending(gen));
     if (rng_percent(gen->rng, gen->mix.nested_calls))
         chain = finish_call(gen, start_call(gen, chain));
     bool is_bare =
@@ -375,9 +375,29 @@ static void add_form(struct generator *gen, const struct dag_form *form) {
         gen->chain = add_chained(gen, form, flush_pending(gen));
 }
 
+// Returns a chain that follows every effect and every unused value.
+static struct dag_operand gather(struct generator *gen) {
+    for (unsigned pool = 0; pool < FLAGS; pool++)
+        for (uint32_t i = 0; i < gen->pools[pool].count; i++)
+            if (!gen->pools[pool].items[i].used)
+                export(gen, gen->pools[pool].items[i].operand);
+    struct dag_operand chain = flush_pending(gen);
+    if (chain.kind != DAG_ENTRY)
+        LIST_PUSH(gen->arena, &gen->exports, chain);
+    return join(gen, &gen->exports, entry);
+}
+
+// Each choice scans the ready units, so a large DAG is made deep, as real ones are, and not wide.
+static void start_stretch(struct generator *gen) {
+    gen->start = gen->chain = gather(gen);
+    for (unsigned pool = 0; pool < DAG_POOLS; pool++)
+        gen->pools[pool].count = 0;
+}
+
 static void add_gene(struct generator *gen, struct gene *gene) {
     gen->rng = &gene->details;
-    gen->order++;
+    if (++gen->order % GENES_PER_STRETCH == 0)
+        start_stretch(gen);
     enum shape shape = 0;
     for (uint32_t pick = rng_below(&gene->kind, gen->mix.total_weight);
          pick >= gen->mix.weights[shape];)
@@ -402,14 +422,7 @@ static void end_block(struct generator *gen) {
     const struct dag_form *form =
         choose_form(gen, gen->rng, gen->dag.exit == DAG_RETURNS ? DAG_RETURN : DAG_BRANCH);
     provide_flags(gen, form);
-    for (unsigned pool = 0; pool < FLAGS; pool++)
-        for (uint32_t i = 0; i < gen->pools[pool].count; i++)
-            if (!gen->pools[pool].items[i].used)
-                export(gen, gen->pools[pool].items[i].operand);
-    struct dag_operand chain = flush_pending(gen);
-    if (chain.kind != DAG_ENTRY)
-        LIST_PUSH(gen->arena, &gen->exports, chain);
-    chain = add_chained(gen, form, join(gen, &gen->exports, entry));
+    struct dag_operand chain = add_chained(gen, form, gather(gen));
     dag_finish(&gen->builder, dag_producer(&chain), &gen->dag);
 }
 
@@ -472,6 +485,7 @@ struct dag dag_generate(struct arena *arena, const struct dag_target *target,
                             choose_mix(&genome->mix),
                             .builder = {arena},
                             .rng = &genome->mix,
+                            .start = entry,
                             .chain = entry};
     choose_tuning(&gen, &genome->mix);
     // So that even an empty genome gives something to schedule.
