@@ -31,6 +31,13 @@ static const struct rule {
      "C4_cmplte %1, %0", EXEC_DIFFERENT, "a returned value"},
     {"a lost store", "S2_storerb_io %0, 0, %1" DONE, "S2_storerb_io %0, 0, %1", "A2_nop",
      EXEC_DIFFERENT, "a stored value"},
+    {"a test that just stops", "S2_storerb_io %0, 0, %1", "0, %1", "0, %0", EXEC_DIFFERENT,
+     "a stored value"},
+    {"a return by the link register",
+     "$r0 = COPY %1\nJ2_jumpr $r31, implicit-def $pc, implicit $r0", "COPY %1", "COPY %0",
+     EXEC_DIFFERENT, "a returned value"},
+    {"a lost return", "S2_storerb_io %0, 0, %1" DONE, DONE, "", EXEC_DIFFERENT,
+     "whether it calls or returns"},
     {"an added store", "S2_storerb_io %0, 0, %1\nA2_nop" DONE, "A2_nop", "S2_storerb_io %0, 64, %1",
      EXEC_DIFFERENT, "a stored value"},
     {"a store split in two", "S2_storeri_io %0, 0, %1" DONE, "S2_storeri_io",
@@ -132,7 +139,7 @@ static void says_why_it_has_nothing_to_compare(void **state) {
         {"J2_jumpt undef $p0, %bb.1, implicit-def $pc\nbb.1:" RETURN("%1"),
          "a branch or an address is undefined"},
         {LOOP("0", "") RETURN("%1"), "it does not end"},
-        {"S2_storeri_io %0, 0, %1", "it reaches unreachable code"},
+        {"S2_storeri_io %0, 0, %1\nbb.1:", "it reaches unreachable code"},
     };
     struct arena arena = {0};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -17,6 +17,7 @@
 // Low enough for an offset from GP, which is 0.
 #define RECORD_ADDRESS 0x8000
 #define CPU "hexagonv66"
+static const char cpu_option[] = "-mcpu=" CPU;
 
 enum { RECORD_REGISTERS = 6, IMMEDIATE_VARIANTS = 4, RESULT_OFFSET = 48 };
 
@@ -64,11 +65,11 @@ static struct text run_on_qemu(struct trial *trial, const struct text *records) 
     LIST_EACH (model, &trial->models)
         text_printf(&names, "X(%s)", (*model)->name);
 
-    run_quietly(ARGUMENTS("llc-22", "-x=mir", "-mtriple=hexagon", "-mcpu=" CPU, "-O0",
+    run_quietly(ARGUMENTS("llc-22", "-x=mir", "-mtriple=hexagon", cpu_option, "-O0",
                           "-start-after=finalize-isel", "-hexagon-small-data-threshold=0",
                           "-filetype=obj", "-o", object),
                 &trial->text);
-    run_quietly(ARGUMENTS("clang-22", "--target=hexagon", "-mcpu=" CPU, "-O1", "-G0", "-c",
+    run_quietly(ARGUMENTS("clang-22", "--target=hexagon", cpu_option, "-O1", "-G0", "-c",
                           text_keep(arena, &names),
                           arena_printf(arena, "-DMEMORY_WORDS=%u", trial->memory_words),
                           "tests/unit/Inputs/hexagon_driver.c", "-o", driver),
@@ -331,10 +332,9 @@ static void known_miscompiles_are_real(void **state) {
         LIST_PUSH(arena, &before.models, input);
         struct text text = {0};
         mir_print_module(&text, &input, 1);
-        struct text result =
-            run_tool(ARGUMENTS("llc-22", "-x=mir", "-mtriple=hexagon", "-mcpu=" CPU,
-                               arena_printf(arena, "-run-pass=%s", line.passes)),
-                     &text);
+        struct text result = run_tool(ARGUMENTS("llc-22", "-x=mir", "-mtriple=hexagon", cpu_option,
+                                                arena_printf(arena, "-run-pass=%s", line.passes)),
+                                      &text);
         text_printf(&after.text, "---%s", strstr(result.chars, "\nname:"));
         text_free(&text);
         text_free(&result);

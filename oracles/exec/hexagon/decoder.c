@@ -20,6 +20,7 @@ static const struct {
 } banks[] = {
     {'r', 0, 28, PHYSICAL_WORD},
     {'r', 29, 30, PHYSICAL_STACK},
+    {'r', 31, 31, PHYSICAL_LINK},
     {'p', 0, 3, PHYSICAL_PREDICATE},
 };
 

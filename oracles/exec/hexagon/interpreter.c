@@ -126,7 +126,7 @@ static struct difference compare_events(const struct machine *expected,
         if (!alike && (is_register(was) || is_register(is)))
             return (struct difference){"the pass changed which registers are passed on", true};
         if (!alike)
-            return (struct difference){"which calls are made", false, was, is};
+            return (struct difference){"whether it calls or returns", false, was, is};
         if (was->value.lanes[lane] != is->value.lanes[lane] &&
             !(undefined_lanes(was->value.undefined) >> lane & 1))
             return (struct difference){event_names[was->kind].difference, false, was, is};
@@ -184,7 +184,7 @@ static struct difference compare_lane(struct arena *arena, const struct machine 
     struct difference difference = {describe_ending(arena, is), is->ending == ENDING_UNSUPPORTED};
     if (difference.inconclusive)
         return difference;
-    if (is->ending == ENDING_FINISHED)
+    if (is->ending != ENDING_TOO_LONG)
         difference = compare_events(expected, actual, lane);
     if (!difference.reason)
         difference = compare_memory(&expected->memory, &actual->memory, lane);

@@ -16,7 +16,7 @@ enum ending {
     ENDING_FINISHED,
     ENDING_UNDEFINED,   // a branch or an address depended on an undefined value
     ENDING_NULL_STORE,  // it stored near address 0, where inputs may alias
-    ENDING_UNREACHABLE, // it ran off the end of a block
+    ENDING_UNREACHABLE, // it entered an empty block with no successor
     ENDING_TOO_LONG,
     ENDING_UNSUPPORTED,
 };

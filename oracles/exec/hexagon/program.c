@@ -165,6 +165,12 @@ static uint32_t read_anything(struct decoder *decoder, const struct mir_operand 
                                        : SLOT_ZERO;
 }
 
+static enum physical_kind role_of(struct decoder *decoder, const struct mir_operand *operand) {
+    return mir_is_physical(operand->reg) ? physical_part(decoder, operand->reg, 0).kind
+                                         : PHYSICAL_OTHER;
+}
+
+// The stack and frame pointers stay as they are, so that they still point to the stack.
 static void decode_opaque(struct decoder *decoder, const struct mir_instr *instr) {
     uint32_t hash = constant_slot(decoder, hash_text(instr->opcode->name));
     MIR_EACH_OPERAND (operand, instr)
@@ -172,7 +178,7 @@ static void decode_opaque(struct decoder *decoder, const struct mir_instr *instr
             hash = emit_temporary(decoder, compute(absorb, hash, read_anything(decoder, operand)));
     hash = emit_temporary(decoder, (struct step){STEP_OPAQUE, .in = {hash}, .instr = instr});
     MIR_EACH_OPERAND (operand, instr) {
-        if (!mir_is_def(operand) || !operand->reg)
+        if (!mir_is_def(operand) || !operand->reg || role_of(decoder, operand) == PHYSICAL_STACK)
             continue;
         hash = emit_temporary(decoder, compute(absorb, hash, SLOT_ONE));
         uint32_t kind = constant_slot(decoder, kind_of(decoder, operand));
@@ -280,7 +286,7 @@ static bool is_guarded(const struct decoder *decoder, const struct mir_instr *in
 
 // A call, a return, or a tail call, which is both.
 static bool decode_exit(struct decoder *decoder, const struct mir_instr *instr) {
-    if (!mir_has(instr, MIR_OP_CALL | MIR_OP_RETURN) || is_guarded(decoder, instr))
+    if (is_guarded(decoder, instr))
         return false;
     if (mir_has(instr, MIR_OP_CALL)) {
         decode_call(decoder, instr);
@@ -288,7 +294,7 @@ static bool decode_exit(struct decoder *decoder, const struct mir_instr *instr) 
         observe(decoder, instr, EVENT_RETURN, SLOT_ZERO, 0);
         observe_registers(decoder, instr, EVENT_RESULT);
     }
-    if (mir_has(instr, MIR_OP_RETURN))
+    if (mir_has(instr, MIR_OP_RETURN) || !mir_has(instr, MIR_OP_CALL))
         emit(decoder, (struct step){STEP_FINISH});
     return true;
 }
@@ -329,10 +335,12 @@ static bool decode_control(struct decoder *decoder, const struct mir_instr *inst
     enum control control = mir_opcode_map_get(&decoder->dialect->controls, instr->opcode);
     switch (control) {
     case CONTROL_NONE:
-        return decode_exit(decoder, instr);
+        return mir_has(instr, MIR_OP_CALL | MIR_OP_RETURN) && decode_exit(decoder, instr);
     case CONTROL_NOTHING:
         return true;
     case CONTROL_JUMP_TO_REGISTER:
+        if (role_of(decoder, &instr->operands[0]) == PHYSICAL_LINK)
+            return decode_exit(decoder, instr);
         emit(decoder, (struct step){STEP_DISPATCH, .out = instr->block->number,
                                     .in = {read_anything(decoder, &instr->operands[0])}});
         return true;
@@ -425,15 +433,13 @@ static const struct mir_instr *decode_phis(struct decoder *decoder, const struct
     return end;
 }
 
-// A block with nowhere to go ends in a call that does not return, or must not be reached.
+// A block with nowhere to go ends in a call that does not return, or is a test that just stops.
+// An empty one stands for `unreachable`.
 static struct step fall_through(const struct mir_block *block) {
     LIST_EACH (edge, &block->successors)
         if (edge->block == block->next)
             return jump(block, block->next);
-    MIR_EACH_INSTR (instr, block)
-        if (mir_has(instr, MIR_OP_CALL))
-            return (struct step){STEP_FINISH};
-    return (struct step){STEP_UNREACHABLE};
+    return (struct step){block->first ? STEP_FINISH : STEP_UNREACHABLE};
 }
 
 static void decode_block(struct decoder *decoder, const struct mir_block *block) {

@@ -70,7 +70,13 @@ struct physical {
     mir_reg reg;
     uint32_t slot;
     uint8_t number; // N, for $rN
-    enum physical_kind { PHYSICAL_OTHER, PHYSICAL_WORD, PHYSICAL_PREDICATE, PHYSICAL_STACK } kind;
+    enum physical_kind {
+        PHYSICAL_OTHER,
+        PHYSICAL_WORD,
+        PHYSICAL_PREDICATE,
+        PHYSICAL_STACK,
+        PHYSICAL_LINK
+    } kind;
 };
 
 struct program {
