@@ -19,10 +19,6 @@ struct region {
     struct mir_operand breaking; // the lanes that leave a divergent loop after this trip, or none
 };
 
-struct flow flow_start(struct builder *builder) {
-    return (struct flow){.builder = builder, .skip = builder->basics->if_exec[0]};
-}
-
 void flow_continue_in_new_block(struct flow *flow) {
     struct builder *builder = flow->builder;
     go_to(builder, add_block_after(builder->block));
@@ -152,7 +148,7 @@ static void open_divergent_if(struct flow *flow, struct mir_operand condition, b
     builder_settle_scc(builder);
     start_phi(builder, &region);
     region.resting = narrow_exec(builder, condition, has_else || flow->loses_lanes);
-    enter_arm(builder, &region, flow->skip);
+    enter_arm(builder, &region, builder->basics->if_exec[0]);
     push_region(flow, &region);
 }
 
@@ -174,8 +170,7 @@ void flow_open_uniform_if(struct flow *flow) {
     push_region(flow, &region);
 }
 
-static void enter_divergent_else(struct flow *flow, struct region *region) {
-    struct builder *builder = flow->builder;
+static void enter_divergent_else(struct builder *builder, struct region *region) {
     const struct amdgpu *gpu = builder->gpu;
     go_to(builder, region->after);
     struct mir_operand finished =
@@ -186,7 +181,7 @@ static void enter_divergent_else(struct flow *flow, struct region *region) {
         builder_offer(builder, VALUE_VECTOR, copy_some_vector(builder));
     region->resting = combine(builder, AMDGPU_MASK_AND, read_exec(builder), finished);
     update_exec(builder, gpu->mask_terminators[AMDGPU_MASK_XOR], region->resting);
-    enter_arm(builder, region, flow->skip);
+    enter_arm(builder, region, builder->basics->if_exec[0]);
 }
 
 static void enter_uniform_else(struct builder *builder, struct region *region) {
@@ -368,7 +363,7 @@ bool flow_close(struct flow *flow) {
     if (region->else_follows) {
         region->else_follows = false;
         if (is_divergent(region))
-            enter_divergent_else(flow, region);
+            enter_divergent_else(builder, region);
         else
             enter_uniform_else(builder, region);
         return true;

@@ -8,14 +8,10 @@
 
 struct flow {
     struct builder *builder;
-    // The terminator that skips a region when no lane enters it.
-    const struct mir_opcode *skip;
     // Whether lanes may leave for good. If so, a join restores only the lanes that went around.
     bool loses_lanes;
     LIST(struct region) regions; // the open ones, innermost last
 };
-
-struct flow flow_start(struct builder *builder);
 
 // These do nothing where regions are nested too deeply already.
 void flow_open_divergent_if(struct flow *flow);

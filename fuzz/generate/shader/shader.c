@@ -299,7 +299,7 @@ static void *generate(enum purpose purpose, struct session *session, struct aren
         .builder = builder_start(mir_function_new(arena, target, name), &genome->mix),
         .specials = mir_target_derive(target, find_specials),
     };
-    shader.flow = flow_start(&shader.builder);
+    shader.flow.builder = &shader.builder;
     shader.forms = forms_start(&shader.builder);
     if (session->settings.llc)
         forms_probe(&shader.forms, ask_reference, session);
