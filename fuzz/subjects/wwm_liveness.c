@@ -1,5 +1,6 @@
 // Subject `wwm-liveness`: LLVM 8's SIFixWWMLiveness, judged under the worst register allocation.
 #include "core/passes/wwm_liveness.h"
+#include "core/amdgpu/llvm8.h"
 #include "fuzz/generate/wwm/generate.h"
 #include "fuzz/subjects/mir_format.h"
 #include "fuzz/subjects/table.h"
@@ -10,6 +11,7 @@ static const struct mir_rules rules = {
     .core_pass = &wwm_liveness_pass,
     .interpreter = &clobber_interpreter,
     .release = 8,
+    .mend_compiled = llvm8_make_readable,
 };
 
 const struct subject wwm_liveness_subject = {
