@@ -40,7 +40,8 @@ struct finding finding_of_outcome(struct arena *arena, const struct session *ses
         .detail = outcome->detail,
         .defect = outcome->defect,
         .reference = session->reference ? arena_strdup(arena, session->reference) : NULL,
-        .llc = make_absolute(arena, session->settings.llc),
+        .llc = session->llc ? arena_strdup(arena, session->llc)
+                            : make_absolute(arena, session->settings.llc),
         .plugin = make_absolute(arena, session->settings.plugin),
         .extension = session->subject->format->extension,
     };
@@ -153,6 +154,7 @@ bool rerun_check(struct arena *arena, const struct rerun *rerun, struct finding 
     finding->detail = result.detail;
     finding->defect = result.defect;
     finding->reference = result.reference;
+    finding->llc = result.llc;
     return true;
 }
 

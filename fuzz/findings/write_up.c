@@ -92,7 +92,7 @@ const char *write_up_lit_test(struct arena *arena, const struct finding *finding
     text_append(&out, text, (size_t)(rest - text));
     text_puts(&out, "# RUN: mirfuzz");
     append_option(&out, "check", finding->subject);
-    append_option(&out, "--llc", finding->llc);
+    append_option(&out, "--llc", finding->llc ? "llc" : NULL); // whichever lit has on its PATH
     append_option(&out, "-load", finding->plugin);
     text_printf(&out, " %%s\n%s", rest);
     return text_keep(arena, &out);

@@ -136,7 +136,8 @@ static bool confirm_start(struct program_judge *judge, struct arena *arena, stru
     struct process *test = start_test(&judge->program, arena, text_keep(arena, &printed), 0, error);
     if (!test || finish_test(judge, test, true))
         return test;
-    if (!(test = start_test(&judge->program, arena, source.chars, 0, error)))
+    test = start_test(&judge->program, arena, source.chars, 0, error);
+    if (!test)
         return false;
     if (finish_test(judge, test, true))
         return fail(error,

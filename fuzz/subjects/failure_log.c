@@ -74,7 +74,8 @@ struct outcome failure_log_outcome(struct arena *arena, const char *log) {
     enum verdict verdict = !message ? VERDICT_CRASH
                            : pass   ? VERDICT_INVALID_OUTPUT
                                     : VERDICT_INVALID_INPUT;
-    if (!message && !(message = symptom_of_crash_log(arena, log, 0)))
+    message = message ? message : symptom_of_crash_log(arena, log, 0);
+    if (!message)
         return (struct outcome){VERDICT_OK};
     message = generalize(arena, message);
     return (struct outcome){verdict, verdict == VERDICT_INVALID_INPUT ? BLAME_NONE : BLAME_LLVM,

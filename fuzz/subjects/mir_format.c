@@ -38,7 +38,7 @@ static const char *find_old_llc(struct session *session, unsigned release) {
     const char *relative = arena_printf(&session->arena, "llvm-%u/bin/llc", release);
     const char *path = data_path(&session->arena, relative);
     if (access(path, X_OK) == 0)
-        return path;
+        return session->llc = path;
     session->reference = "no reference";
     session_add_notice(
         session, arena_printf(&session->arena,

@@ -41,6 +41,7 @@ struct session {
     LIST(struct mir_target *) targets;   // that the generator draws from
     uint32_t batch_size;                 // how many cases one `check` likes to get
     const char *reference;               // "LLVM 22.1.8", or the llc's version
+    const char *llc;                     // the one that the subject chose for itself, or NULL
     const char *notice;                  // something to tell the user once, or NULL
     uint64_t counters[SESSION_COUNTERS]; // totals, named by the subject's `counter_names`
     void *state;                         // the format's own
