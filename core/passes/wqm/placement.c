@@ -217,14 +217,17 @@ struct placement place_switch(struct places *places, const struct request *reque
     struct choice choice = choose_place(places, request);
     struct mir_instr *before = stay_after_last_switch(places, &choice);
     bool among_terminators = choice.place > places->first_terminator;
+    bool is_overridden =
+        choice.place < places->last_switch || before != instr_at(places, choice.place);
     places->last_switch = choice.place;
     places->last_scc_save = NULL;
     if (choice.keeps_scc && scc_live_until(places, choice.place) && !among_terminators) {
         struct mir_instr *restore = save_scc(places->shader, places->block, before);
         places->last_scc_save = restore->previous;
-        return (struct placement){restore, false};
+        return (struct placement){restore, false, is_overridden};
     }
     if (leaves_wqm(request) && places->first_terminator < places->end)
         look_up_slot(places->shader, before);
-    return (struct placement){before, among_terminators || choice.place == places->end};
+    return (struct placement){before, among_terminators || choice.place == places->end,
+                              is_overridden};
 }

@@ -36,6 +36,7 @@ struct request {
 struct placement {
     struct mir_instr *before; // NULL for the end of the block
     bool among_terminators;
+    bool is_overridden; // it lies above the previous switch, which only imitation allows
 };
 
 // Makes `places` describe `block`, reusing its memory.

@@ -7,6 +7,7 @@ struct walk {
     struct places places;
     enum mode mode;
     enum mode outer; // `mode`, or the plain mode around it if it is strict
+    bool is_in_wqm;  // as the last switch in the block leaves it
     mir_reg saved_outer;
     struct mir_instr *wqm_save; // what keeps the WQM mask during an Exact region, or NULL
     // The earliest places for a switch between plain modes, and for one that involves a strict
@@ -86,7 +87,7 @@ static void enter_wqm(struct walk *walk, struct placement at) {
 static void record_mode(const struct walk *walk, uint32_t place) {
     const struct mir_instr *instr = walk->places.list.items[place].instr;
     if (instr && instr->id < walk->shader->input_instr_limit)
-        walk->shader->instrs[instr->id].runs_in_wqm = walk->mode == MODE_WQM;
+        walk->shader->instrs[instr->id].runs_in_wqm = walk->is_in_wqm;
 }
 
 static void switch_before(struct walk *walk, uint32_t place, mode_set modes) {
@@ -108,6 +109,7 @@ static void switch_before(struct walk *walk, uint32_t place, mode_set modes) {
         leave_wqm(walk, at, request.wqm_follows);
     else if (enters_wqm(&request))
         enter_wqm(walk, at);
+    walk->is_in_wqm = (at.is_overridden ? request.outer : walk->mode) == MODE_WQM;
     for (uint32_t passed = walk->places.last_switch; passed < place; passed++)
         record_mode(walk, passed);
 }
@@ -184,6 +186,7 @@ static void walk_block(struct walk *walk, struct mir_block *block) {
     uint32_t start = is_entry && starts_by_copying_exec(shader, block);
     list_places(&walk->places, block);
     walk->mode = walk->outer = starts_in_wqm ? MODE_WQM : MODE_EXACT;
+    walk->is_in_wqm = starts_in_wqm;
     walk->plain_from = walk->strict_from = start;
     walk->wqm_save = NULL;
 
