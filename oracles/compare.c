@@ -1,12 +1,7 @@
 #include "oracles/compare.h"
 
 #include "core/mir/instr.h"
-
-#include <string.h>
-
-static bool same_text(const char *first, const char *second) {
-    return first == second || (first && second && strcmp(first, second) == 0);
-}
+#include "core/support/strings.h"
 
 struct correspondence correspondence_new(struct arena *arena, const struct mir_function *first,
                                          const struct mir_function *second) {

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { OUTPUT_LIMIT = 1 << 30 };
+enum { OUTPUT_LIMIT = 1 << 30, PATIENCE = 30 }; // seconds on the clock for each second of CPU
 
 // The three standard streams are files in memory, so that neither side can block the other.
 static bool open_streams(struct process *process) {
@@ -104,10 +105,23 @@ void process_wait(struct process *process) {
     close(process->descriptor);
 }
 
+// A program that blocks uses no CPU time. Counting in steps leaves out time spent suspended.
+static bool outlasts_patience(const struct process *process) {
+    struct pollfd ending = {process->descriptor, POLLIN};
+    for (unsigned seconds = 0; seconds < PATIENCE * process->cpu_seconds; seconds++)
+        if (poll(&ending, 1, 1000) > 0 || process_has_ended(process))
+            return false;
+    return process->cpu_seconds;
+}
+
 bool process_run(struct process *process, struct error *error) {
     if (!process_start(process, error))
         return false;
+    bool is_stuck = outlasts_patience(process);
+    if (is_stuck)
+        process_kill(process);
     process_wait(process);
+    process->timed_out |= is_stuck;
     return true;
 }
 

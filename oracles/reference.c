@@ -182,9 +182,12 @@ static bool run_isolating(const struct runner *runner, struct mir_function *cons
             continue;
         bool named = batch.culprit < size || size == 1;
         size_t cut = range.first + (batch.culprit < size ? batch.culprit : size / 2);
-        if (named) {
+        // A parser may stop at one function for a fault of the next, so that one runs alone.
+        if (size == 1 || (named && batch.failure.verdict != VERDICT_INVALID_INPUT)) {
             batch.failure.input = trials[cut].input;
             trials[cut] = batch.failure;
+        } else if (named) {
+            LIST_PUSH(runner->arena, &pending, (struct range){cut, cut + 1});
         }
         LIST_PUSH(runner->arena, &pending, (struct range){cut + named, range.end});
         LIST_PUSH(runner->arena, &pending, (struct range){range.first, cut});

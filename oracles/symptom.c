@@ -1,6 +1,7 @@
 #include "oracles/symptom.h"
 
 #include "core/support/list.h"
+#include "core/support/strings.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -24,10 +25,6 @@ static const char *const reporting_frames[] = {
     "report_fatal_error",
     "reportFatal",
 };
-
-static bool starts_with(const char *string, const char *prefix) {
-    return strncmp(string, prefix, strlen(prefix)) == 0;
-}
 
 static bool is_word_char(char c) {
     return isalnum((unsigned char)c) || c == '_';

@@ -71,7 +71,9 @@ static bool store_value(struct arena *arena, const struct option *option, const 
         return !value || fail(error, "%s takes no value", option->name);
     case VALUE_TEXT:
         *(const char **)member = value;
-        return true;
+        // llc takes an empty -mcpu or -mattr; an empty path is an unset variable.
+        return *value || option->name[1] == 'm' ||
+               fail(error, "%s has an empty value", option->name);
     case VALUE_TEXTS:
         LIST_PUSH(arena, (struct string_list *)member, value);
         return true;

@@ -116,7 +116,7 @@ enum exit_status command_check(const struct invocation *invocation) {
 
     if (tally.cases > 1 && !invocation->json)
         print_tally(&tally);
-    if (status == EXIT_CLEAN && tally.findings)
+    if (tally.findings)
         return EXIT_FINDINGS;
     return tally.verdicts[VERDICT_INVALID_INPUT] ? EXIT_UNUSABLE : status;
 }

@@ -130,23 +130,6 @@ bool mir_reference_accepts(struct session *session, const char *form,
     return accepted;
 }
 
-static bool has_suffix(const char *string, const char *suffix) {
-    size_t length = strlen(string), suffix_length = strlen(suffix);
-    return length >= suffix_length && strcmp(string + length - suffix_length, suffix) == 0;
-}
-
-static bool has_line_starting(const char *chars, const char *start) {
-    for (const char *found = strstr(chars, start); found; found = strstr(found + 1, start))
-        if (found == chars || found[-1] == '\n')
-            return true;
-    return false;
-}
-
-static bool is_ir(const struct source *source) {
-    return llvm_is_bitcode(source) || has_suffix(source->name, ".ll") ||
-           (!has_suffix(source->name, ".mir") && has_line_starting(source->chars, "define "));
-}
-
 static bool compile_ir(struct session *session, struct arena *arena,
                        const struct mir_target *target, struct source *source,
                        struct error *error) {
@@ -221,7 +204,7 @@ static bool read_mir(struct session *session, struct arena *arena, struct source
     const struct mir_state *state = session->state;
     const struct mir_rules *rules = rules_of(session);
     struct mir_target *target = choose_target(session, arena, &source, error);
-    bool compiled = is_ir(&source);
+    bool compiled = source_is_ir(&source);
     if (!target || (compiled && !compile_ir(session, arena, target, &source, error)))
         return false;
 

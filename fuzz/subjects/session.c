@@ -1,4 +1,5 @@
 // Sessions: a subject with the user's settings, its targets, and its cases.
+#include "core/support/strings.h"
 #include "fuzz/subjects/run_line.h"
 #include "fuzz/subjects/subject.h"
 #include "oracles/llvm/target.h"
@@ -151,6 +152,18 @@ struct test_case session_generate(struct session *session, struct arena *arena, 
         session->targets.items[rng_below(&genes.mix, session->targets.count)];
     return (struct test_case){name, target,
                               session->subject->generate(session, arena, target, name, &genes)};
+}
+
+static bool has_line_starting(const char *chars, const char *start) {
+    for (const char *found = strstr(chars, start); found; found = strstr(found + 1, start))
+        if (found == chars || found[-1] == '\n')
+            return true;
+    return false;
+}
+
+bool source_is_ir(const struct source *source) {
+    return llvm_is_bitcode(source) || ends_with(source->name, ".ll") ||
+           (!ends_with(source->name, ".mir") && has_line_starting(source->chars, "define "));
 }
 
 bool session_read_file(struct session *session, struct arena *arena, const char *path,

@@ -120,6 +120,9 @@ void session_add_notice(struct session *session, const char *notice);
 struct test_case session_generate(struct session *session, struct arena *arena, const char *name,
                                   const uint8_t *genome, size_t size);
 
+// Whether a file is LLVM IR, as text or bitcode.
+bool source_is_ir(const struct source *source);
+
 // Reads a file, or "-", and appends its cases. A file with no case is an error.
 bool session_read_file(struct session *session, struct arena *arena, const char *path,
                        struct case_list *list, struct error *error);
