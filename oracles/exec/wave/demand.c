@@ -225,6 +225,8 @@ static void find_fragile_results(struct wave_program *program) {
     struct op *end = program->ops + program->op_count;
     for (const struct op *op = program->ops; op < end; op++) {
         program->has_strict_ops |= op->permitted;
+        for (uint32_t i = 0; i < op->def_count; i++)
+            program->sets_mode |= !op->defs[i].is_vector && op->defs[i].slot == SLOT_MODE;
         if (op->permitted && writes_vector(op) && op >= program->ops + program->blocks[0].end)
             for (uint32_t word = 0; word < op->defs[0].words; word++)
                 bits_add(fragile, op->defs[0].slot + word);

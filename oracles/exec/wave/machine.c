@@ -114,8 +114,11 @@ static void execute_live_query(struct wave *wave, const struct op *op, struct la
 
 // Branches.
 
-// Whether ghosts alone run the code ahead is open, and its strict ops would write every lane.
-static void forget_strict_results(struct wave *wave) {
+// Whether ghosts alone run the code ahead is open. Its strict ops would write every lane, and a
+// change of MODE would hold for the whole wave.
+static void forget_wave_wide_results(struct wave *wave) {
+    if (wave->program->sets_mode)
+        wave_forget(wave, scalar_place(SLOT_MODE, 1), wave->all);
     while (wave->fragile_results.count)
         wave_forget(wave, LIST_POP(&wave->fragile_results), wave->all);
 }
@@ -140,7 +143,7 @@ static bool is_taken(struct wave *wave, const struct op *op, struct lanes lanes)
     if (op->use_count && op->uses[0].slot == SLOT_UNDEFINED)
         wave_meet_undefined(wave, "it branches on an undefined value");
     if (op->is.variant != TEST_SCC && !lanes.sure && lanes.maybe)
-        forget_strict_results(wave);
+        forget_wave_wide_results(wave);
     bool is_set = op->is.variant == TEST_SCC   ? read_scc(wave)
                   : op->is.variant == TEST_VCC ? any_in_vcc(wave)
                                                : lanes.sure;

@@ -55,7 +55,7 @@ struct wave_program {
     bool has_kills;
 
     // These are set with the demands.
-    bool uses_wqm, has_wqm_outputs, has_strict_ops;
+    bool uses_wqm, has_wqm_outputs, has_strict_ops, sets_mode;
 };
 
 // How a function is read.

@@ -21,7 +21,7 @@
 //   shuffle from it; and a read of an inactive lane;
 // - SI_PS_LIVE in a demoted lane, and any live query in an inactive lane;
 // - the inactive lanes of a definition that a strict use reaches only through another part of its
-//   register, and what a strict region computes where only helpers may enter;
+//   register, and what a strict region computes, or MODE becomes, where only helpers may enter;
 // - an effect when no live lane is active.
 // An input is set aside if a branch or a live lane's EXEC bit is undefined, if a killed lane is
 // switched on again, if a function with helpers writes a mask to EXEC that does not come from EXEC,
