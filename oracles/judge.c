@@ -87,13 +87,14 @@ static bool verify_core_results(const struct judge *judge, struct arena *arena,
 
 // An input can pass the verifier only because it looks like SSA, or still have no valid live
 // intervals. Then no pass is at fault.
-static bool verify_doubtful_inputs(const struct judge *judge, struct arena *arena,
-                                   struct hearing *hearings, size_t count, struct error *error) {
+static bool verify_failing_inputs(const struct judge *judge, struct arena *arena,
+                                  struct hearing *hearings, const struct outcome *outcomes,
+                                  size_t count, struct error *error) {
     struct verification queue = {0};
-    for (struct hearing *hearing = hearings; hearing < hearings + count; hearing++)
-        if (judge->rules->live_intervals && is_in_doubt(hearing) &&
-            hearing->llvm.verdict != VERDICT_INVALID_INPUT)
-            await_verifier(&queue, arena, hearing->input, &hearing->llvm, VERDICT_INVALID_INPUT);
+    for (size_t i = 0; i < count; i++)
+        if (judge->rules->live_intervals && outcome_is_finding(&outcomes[i]))
+            await_verifier(&queue, arena, hearings[i].input, &hearings[i].llvm,
+                           VERDICT_INVALID_INPUT);
     return run_verifier(judge, arena, &queue, error);
 }
 
@@ -252,13 +253,16 @@ bool judge_functions(const struct judge *judge, struct arena *arena,
     }
     if (!verify_core_results(judge, arena, hearings, count, error))
         return false;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         execute(judge, arena, &hearings[i]);
-    if (!verify_doubtful_inputs(judge, arena, hearings, count, error))
+        outcomes[i] = conclude(judge, arena, &hearings[i]);
+    }
+    if (!verify_failing_inputs(judge, arena, hearings, outcomes, count, error))
         return false;
 
     for (size_t i = 0; i < count; i++) {
-        outcomes[i] = conclude(judge, arena, &hearings[i]);
+        if (hearings[i].llvm.verdict == VERDICT_INVALID_INPUT)
+            outcomes[i] = conclude(judge, arena, &hearings[i]);
         if (judge->explains && outcomes[i].verdict != VERDICT_OK)
             explain(arena, &hearings[i], &outcomes[i]);
     }

@@ -7,11 +7,17 @@ extern "C" {
 #include "oracles/symptom.h"
 }
 
+#include <llvm/AsmParser/SlotMapping.h>
+#include <llvm/CodeGen/MIRParser/MIParser.h>
 #include <llvm/CodeGen/MIRParser/MIRParser.h>
 #include <llvm/CodeGen/MIRPrinter.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/YAMLTraits.h>
+
+#include <map>
 
 using namespace llvm;
 
@@ -44,15 +50,52 @@ class TextStream : public raw_ostream {
     text &out;
 };
 
+// How LLVM 22's private MIRParserImpl begins.
+struct ParserInternals {
+    SourceMgr sources;
+    LLVMContext *context;
+    yaml::Input input;
+    StringRef fileName;
+    SlotMapping slots;
+    std::unique_ptr<PerTargetMIParsingState> names;
+};
+
+// Each parser indexes all of the target's names, which on AMDGPU takes twenty times as long as
+// reading a function. This lends one index to every parser whose layout is as expected.
+class BorrowedNames {
+  public:
+    void lendTo(MIRParser &parser, StringRef fileName, const mir_target *target) {
+        static auto &spares = *new std::map<const mir_target *, Names>;
+        auto *internals = reinterpret_cast<ParserInternals *>(parser.Impl.get());
+        if (internals->context != &bridge::context() ||
+            internals->fileName.size() != fileName.size() || internals->names)
+            return;
+        spare = &spares[target];
+        inUse = &internals->names;
+        std::swap(*spare, *inUse);
+    }
+
+    void takeBack() {
+        if (spare)
+            std::swap(*spare, *inUse);
+    }
+
+  private:
+    using Names = std::unique_ptr<PerTargetMIParsingState>;
+    Names *spare = nullptr, *inUse = nullptr;
+};
+
 // A MIR file as LLVM's parser reads it, which includes verifying each function.
 struct ParsedFile {
     explicit ParsedFile(const mir_target *target)
-        : machine(*bridge::targetOf(target).machine), moduleInfo(&machine) {
+        : target(target), machine(*bridge::targetOf(target).machine), moduleInfo(&machine) {
     }
 
     bool parse(StringRef chars, StringRef name, guard_failure &failure) {
+        BorrowedNames names;
         auto work = [&] {
             parser = createMIRParser(MemoryBuffer::getMemBuffer(chars, name), bridge::context());
+            names.lendTo(*parser, name, target);
             module = parser->parseIRModule([&](StringRef, StringRef) {
                 return machine.createDataLayout().getStringRepresentation();
             });
@@ -61,13 +104,16 @@ struct ParsedFile {
                 guard_abandon("LLVM cannot parse the file");
         };
         bridge::takeErrorOutput();
-        return bridge::guarded(work, failure);
+        bool parsed = bridge::guarded(work, failure);
+        names.takeBack();
+        return parsed;
     }
 
     std::unique_ptr<MachineFunction> &find(const mir_function *function) {
         return moduleInfo.MachineFunctions[module->getFunction(function->name)];
     }
 
+    const mir_target *target;
     TargetMachine &machine;
     std::unique_ptr<MIRParser> parser;
     std::unique_ptr<Module> module;

@@ -187,10 +187,6 @@ struct forms forms_start(struct builder *builder) {
     return (struct forms){builder, mir_target_derive(builder->function->target, build_catalog)};
 }
 
-uint32_t forms_generation(const struct forms *forms) {
-    return forms->catalog->generation;
-}
-
 // Operands.
 
 // A descriptor is an input, copied where the others are.

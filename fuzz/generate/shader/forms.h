@@ -51,9 +51,6 @@ struct forms forms_start(struct builder *builder);
 void forms_probe(struct forms *forms,
                  bool (*accepts)(void *context, const char *name, struct mir_function *example),
                  void *context);
-
-// 9 for gfx9 and older, up to 12.
-uint32_t forms_generation(const struct forms *forms);
 bool forms_offer(const struct forms *forms, enum form_group group);
 
 // Operands that the caller chooses. Those that name no register are picked or made.
