@@ -16,7 +16,7 @@
 enum {
     DEFAULT_SIZE = 50,
     PEERS_READ = 4,      // by each worker, so that starting costs the same on any cluster
-    WARM_UP_CASES = 64,  // before the time limit follows the typical case
+    WARM_UP_CASES = 8,   // before the time limit follows the typical case
     PATIENCE_CASES = 500 // a case that takes as long as this many is treated as a hang
 };
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRESH_PERCENT = 30, REPAYMENT_STEPS = 16, MOST_GENES = 50000 };
+enum { FRESH_PERCENT = 60, REPAYMENT_STEPS = 16, MOST_GENES = 50000 };
 
 static int64_t clamp(int64_t value, int64_t limit) {
     return value < -limit ? -limit : value > limit ? limit : value;

@@ -1,6 +1,6 @@
 // The mutator that every guided engine uses: it makes the next genome from one or two parents.
 //
-// A share of the children are new random genomes, because the coverage of a pass levels off long
+// Most children are new random genomes, because the coverage of a pass levels off long
 // before its faults do. Their length makes up for the corpus's taste, so the mean stays as asked.
 #pragma once
 
