@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FREE_SAMPLES = 3 };
+enum { FREE_SAMPLES = 3, MOST_TRIES = 3 };
 static const double sampling_share = 0.04;
 
 // The failures of one subject that share a provisional signature.
@@ -18,6 +18,7 @@ struct bucket {
     bool queued;
     struct investigation *investigation;
     double started;
+    uint32_t tries; // at this sample, that ended with no verdict
 
     uint32_t finding;   // that its last confirmed sample gave, or NAME_ABSENT
     uint64_t credited;  // how much of the sighting's count has gone to findings
@@ -133,37 +134,43 @@ static struct finding end_investigation(struct inquiry *inquiry, struct bucket *
 
 // One such failure is noise, but one that keeps coming may be a fault in how it is reproduced.
 static void note_unconfirmed(struct inquiry *inquiry, const struct bucket *bucket,
-                             const struct finding *finding) {
-    const char *why =
-        finding->certainty == CERTAINTY_UNCHECKED && finding->detail ? finding->detail : "";
+                             const char *signature) {
     inquiry->status->unconfirmed++;
     if (bucket->fruitless == FREE_SAMPLES && bucket->finding == NAME_ABSENT)
         LIST_PUSH(inquiry->arena, &inquiry->status->notices,
-                  arena_printf(inquiry->arena, "no new process confirms \"%s\". %.*s",
-                               finding->signature, (int)strcspn(why, "\n"), why));
+                  arena_printf(inquiry->arena, "no new process confirms \"%s\"", signature));
 }
 
+static bool record(struct inquiry *inquiry, struct bucket *bucket, struct finding finding,
+                   struct error *error) {
+    finding.has_seed = true;
+    finding.seed = inquiry->status->plan->seed;
+    finding.count = take_count(bucket);
+    if (ledger_find(inquiry->ledger, finding.signature) == NAME_ABSENT) {
+        bucket->fruitless = 0;
+        finding.count += !finding.count; // the sample is from an earlier run
+    }
+    uint32_t index;
+    if (!ledger_record(inquiry->ledger, &finding, &index, error))
+        return false;
+    bucket->finding = index;
+    return true;
+}
+
+// A failure that cannot be run again at all is saved as unchecked, so that it is not lost.
 static bool conclude(struct inquiry *inquiry, struct bucket *bucket, struct arena *arena,
                      struct error *error) {
     struct finding finding = end_investigation(inquiry, bucket, arena);
+    bool unchecked = finding.certainty == CERTAINTY_UNCHECKED;
+    if (unchecked && ++bucket->tries < MOST_TRIES)
+        return true; // the investigation may have been killed, so it starts again
+    bucket->tries = 0;
     bucket->fruitless++;
-    if (finding.certainty == CERTAINTY_CONFIRMED || finding.certainty == CERTAINTY_FLAKY) {
-        finding.has_seed = true;
-        finding.seed = inquiry->status->plan->seed;
-        finding.count = take_count(bucket);
-        if (ledger_find(inquiry->ledger, finding.signature) == NAME_ABSENT) {
-            bucket->fruitless = 0;
-            finding.count += !finding.count; // the sample is from an earlier run
-        }
-        uint32_t index;
-        if (!ledger_record(inquiry->ledger, &finding, &index, error))
-            return false;
-        bucket->finding = index;
-    } else if (finding.certainty == CERTAINTY_UNCHECKED && bucket->fruitless < FREE_SAMPLES) {
-        return true; // the investigation itself was killed, so it starts again
-    } else {
-        note_unconfirmed(inquiry, bucket, &finding);
-    }
+    if (finding.certainty == CERTAINTY_UNREPRODUCED ||
+        (unchecked && bucket->finding != NAME_ABSENT))
+        note_unconfirmed(inquiry, bucket, finding.signature);
+    else if (!record(inquiry, bucket, finding, error))
+        return false;
     discard_sample(bucket);
     return true;
 }

@@ -1,5 +1,7 @@
 #include "fuzz/campaign/sample.h"
 
+#include "core/support/strings.h"
+
 #include <inttypes.h>
 #include <string.h>
 #include <xxhash.h>
@@ -35,8 +37,7 @@ bool sample_write(const char *folder, const struct sample *sample, struct error 
 }
 
 bool sample_is_whole(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcmp(dot, extension) == 0;
+    return ends_with(path, extension);
 }
 
 bool sample_read(struct arena *arena, const char *path, struct sample *sample,

@@ -144,8 +144,22 @@ static struct store *open_store(const char *folder, bool writing, struct error *
     return NULL;
 }
 
+// A campaign deletes files in these, so they must not be someone else's.
+static bool may_claim(const char *folder, struct error *error) {
+    struct arena arena = {0};
+    const char *parts[] = {corpus_folder(&arena, folder, ""), queue_folder(&arena, folder, ""),
+                           scratch_folder(&arena, folder)};
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(parts); i++)
+        ok = access(parts[i], F_OK) != 0 || store_exists(folder) ||
+             fail(error, "%s is no campaign's folder, and %s is in the way; give another --out",
+                  folder, parts[i]);
+    arena_free(&arena);
+    return ok;
+}
+
 struct store *store_open_for_writing(const char *folder, struct error *error) {
-    return open_store(folder, true, error);
+    return may_claim(folder, error) ? open_store(folder, true, error) : NULL;
 }
 
 struct store *store_open_for_reading(const char *folder, struct error *error) {

@@ -11,7 +11,7 @@ enum { STORE_FORMAT = 1 };
 struct store;
 
 // Creates the folder and its database if need be. Refuses a folder that another process is
-// writing, or that has a newer format.
+// writing, that has a newer format, or where a campaign would mix with other files.
 struct store *store_open_for_writing(const char *folder, struct error *error);
 // Works while a campaign runs.
 struct store *store_open_for_reading(const char *folder, struct error *error);

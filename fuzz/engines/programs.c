@@ -1,10 +1,9 @@
 // Real programs as cases: the user's seed files, Csmith's programs, and mutants of both.
+#include "core/support/strings.h"
 #include "fuzz/engines/c_programs.h"
 #include "fuzz/engines/engine.h"
 #include "fuzz/generate/mir_mutator.h"
 #include "fuzz/subjects/mir_format.h"
-
-#include <string.h>
 
 enum {
     MUTANTS = 32,       // of each function, each time that its file is read
@@ -12,11 +11,6 @@ enum {
     MOST_ATTEMPTS = 2,  // at a file whose reading kills the worker
     DEEPEST_FOLDER = 16 // which also ends a cycle of links
 };
-
-static bool ends_with(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcmp(dot, extension) == 0;
-}
 
 static bool is_seed_file(const struct worker *worker, const char *path) {
     return ends_with(path, ".c") || ends_with(path, ".ll") || ends_with(path, ".bc") ||

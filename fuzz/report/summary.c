@@ -101,6 +101,8 @@ void summary_print_findings(const struct finding_list *list, const char *folder,
         text_printf(out, "  %-5s %-14s %-4s %11s  %s\n", finding->known ? "known" : "NEW",
                     verdict_name(finding->verdict), blame_name(finding->blame),
                     count_figure(finding->count).chars, finding->id);
+        if (finding->certainty == CERTAINTY_UNCHECKED && !finding->known)
+            text_puts(out, "        not confirmed: it could not be run again\n");
         if (!finding->known && finding->symptom) {
             text_puts(out, "        ");
             escape(out, ESCAPE_TERMINAL, finding->symptom);
