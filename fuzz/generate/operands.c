@@ -188,8 +188,10 @@ static uint32_t draw_argument(struct generator *generator, enum argument argumen
         return rng_percent(rng, 50) ? RNG_PICK(rng, generator->pool.subregs) : 0;
     case ARG_CLASS:
         return draw_class(generator, instr);
-    case ARG_BITS:
-        return 1U << rng_below(rng, INSTR_FLAG_BITS) | 1U << rng_below(rng, INSTR_FLAG_BITS);
+    case ARG_BITS: {
+        uint32_t first = 1U << rng_below(rng, INSTR_FLAG_BITS);
+        return first | 1U << rng_below(rng, INSTR_FLAG_BITS);
+    }
     case ARG_MEMORY:
         return rng_below(rng, vocabularies[WORDS_MEMORY].count);
     default:

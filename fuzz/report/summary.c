@@ -187,8 +187,8 @@ json_t *summary_to_json(const struct status *status) {
                           "cpu_seconds", status->cpu_seconds, "investigation_seconds",
                           status->investigation_seconds, "engine", plan->engine, "seed",
                           (json_int_t)plan->seed, "jobs", plan->jobs, "campaign_cases",
-                          (json_int_t)(status->total.cases + status->earlier_cases), "deaths",
-                          (json_int_t)status->deaths, "unconfirmed",
+                          (json_int_t)status->total.cases + (json_int_t)status->earlier_cases,
+                          "deaths", (json_int_t)status->deaths, "unconfirmed",
                           (json_int_t)status->unconfirmed, "waiting", status->waiting, "subjects",
                           by_subject, "findings", findings_to_json(status->findings)));
     return object;

@@ -65,7 +65,9 @@ static bool open_mir(struct session *session, struct error *error) {
     state->judge = (struct judge){rules, &state->reference};
 
     const char *llc = settings->llc;
-    if (!llc && rules->release && !(llc = find_old_llc(session, rules->release))) {
+    if (!llc && rules->release)
+        llc = find_old_llc(session, rules->release);
+    if (!llc && rules->release) {
         state->judge.reference = NULL;
         return true;
     }

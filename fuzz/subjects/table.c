@@ -31,7 +31,9 @@ const struct subject *subject_find(const char *name, struct error *error) {
     if (strncmp(name, ANY_PASS_PREFIX, strlen(ANY_PASS_PREFIX)) == 0)
         return any_pass_subject(name, error);
     const struct subject *found = find_in(subjects, name);
-    if (found || (found = find_in(file_subjects, name)))
+    if (!found)
+        found = find_in(file_subjects, name);
+    if (found)
         return found;
 
     fail(error, "unknown subject '%s'; the subjects are", name);

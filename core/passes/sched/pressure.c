@@ -137,7 +137,10 @@ void sched_apply_pressure(struct state *state, struct unit *unit) {
         return;
     EDGES_EACH (edge, unit->edges[PREDS]) {
         struct unit *pred = edge->unit;
-        if (edge->kind == SCHED_DATA && pred->defs_left && --pred->defs_left < pred->def_count)
+        if (edge->kind != SCHED_DATA || !pred->defs_left)
+            continue;
+        pred->defs_left--;
+        if (pred->defs_left < pred->def_count)
             state->pressure[pred->defs[pred->defs_left].reg_class] +=
                 pred->defs[pred->defs_left].cost;
     }

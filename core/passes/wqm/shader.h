@@ -7,6 +7,7 @@
 
 // Which lanes EXEC holds.
 enum mode {
+    MODES_NONE = 0,
     MODE_EXACT = 1,      // the live lanes that control flow brought here
     MODE_WQM = 2,        // those, and the helper lanes that it brought here
     MODE_STRICT_WWM = 4, // every lane

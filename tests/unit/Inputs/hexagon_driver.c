@@ -27,9 +27,11 @@ static int call_system(int number, int first, void *bytes, int size) {
 }
 
 static int transfer(int number, int stream) {
-    for (int done = 0, step; done < (int)sizeof record; done += step)
-        if ((step = call_system(number, stream, (char *)&record + done, sizeof record - done)) <= 0)
+    for (int done = 0, step; done < (int)sizeof record; done += step) {
+        step = call_system(number, stream, (char *)&record + done, sizeof record - done);
+        if (step <= 0)
             return 0;
+    }
     return 1;
 }
 
