@@ -8,6 +8,7 @@ const struct llvm_defect sched_defects[SCHED_DEFECTS] = {
     [SCHED_COPY_KEEPS_OLD_EDGE] = {"sched-copy-keeps-old-edge"},
     [SCHED_LAST_USER_MISTAKEN] = {"sched-last-user-mistaken"},
     [SCHED_UNFOLD_DROPS_EDGES] = {"sched-unfold-drops-edges"},
+    [SCHED_UNFOLD_LOSES_ADDRESS] = {"sched-unfold-loses-address"},
     [SCHED_STALE_INTERFERENCE] = {"sched-stale-interference"},
     [SCHED_INNER_CALL_REOPENED] = {"sched-inner-call-reopened"},
     [SCHED_UNFOLD_CLOSES_CYCLE] = {"sched-unfold-closes-cycle"},

@@ -196,6 +196,7 @@ static void attempt(struct arena *arena, const struct sched_graph *graph, struct
         sched_track_pressure(&state);
     place_all(&state);
     sched_resolve_doubts(&state);
+    sched_check_unfolded_loads(&state);
     write_order(&state, graph->unit_count, &result->order);
     result->nodes = state.nodes;
 }

@@ -215,3 +215,5 @@ struct unit *sched_repair(struct state *state);
 // unfold.c: splits a unit into a load and an operation, and returns the operation's unit. Returns
 // the unit itself if a half is there already and has been placed.
 struct unit *sched_unfold(struct state *state, struct unit *unit);
+// Ends the run as stuck if an unfolded load was placed above its address.
+void sched_check_unfolded_loads(struct state *state);

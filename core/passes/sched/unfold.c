@@ -198,3 +198,16 @@ struct unit *sched_unfold(struct state *state, struct unit *unit) {
     state->result->events[SCHED_UNFOLDED]++;
     return halves.operation;
 }
+
+// Prescheduling routes an address through another unit, whose edge then goes to the wrong half.
+void sched_check_unfolded_loads(struct state *state) {
+    LIST_EACH (split, &state->result->order.splits) {
+        const struct dag_node *load = &state->nodes[split->load];
+        for (uint32_t i = 0; i < load->operand_count && !state->result->stuck; i++) {
+            const struct unit *input = unit_of_node(state, dag_producer(&load->operands[i]));
+            if (input && input->scheduled &&
+                input->position < unit_of_node(state, split->load)->position)
+                state->result->stuck = !pass_imitates(state->run, SCHED_UNFOLD_LOSES_ADDRESS);
+        }
+    }
+}
