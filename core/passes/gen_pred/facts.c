@@ -141,13 +141,24 @@ static void spread_to_operands(const struct facts *facts, struct spread *read,
             spread_to(read, operand->reg);
 }
 
+// The low byte of a pair's upper half is among the pair's high bits, however it is used.
+static void spread_to_upper_halves(const struct facts *facts, struct spread *read,
+                                   const struct mir_instr *instr) {
+    MIR_EACH_OPERAND (operand, instr)
+        if (operand->subreg && operand->subreg != facts->vocabulary->low_half &&
+            !mir_has(instr, MIR_OP_DEBUG))
+            spread_to(read, operand->reg);
+}
+
 static uint64_t *find_high_bits_read(const struct facts *facts) {
     const struct mir_function *function = facts->function;
     struct spread read = spread_open(function);
     MIR_EACH_BLOCK (block, function)
-        MIR_EACH_INSTR (instr, block)
+        MIR_EACH_INSTR (instr, block) {
+            spread_to_upper_halves(facts, &read, instr);
             if (!has_trait(facts, instr, TRAIT_BITWISE) || mir_is_physical(instr->operands[0].reg))
                 spread_to_operands(facts, &read, instr);
+        }
     while (read.frontier.count) {
         mir_reg reg = LIST_POP(&read.frontier);
         MIR_EACH_REFERENCE (def, function, reg)
