@@ -89,7 +89,7 @@ static struct habits pick_habits(struct rng *mix, enum profile profile) {
     // Until SSA form ends, the pipeline says IMPLICIT_DEF and not `undef`, and most passes crash on
     // a register with no definition.
     static const uint8_t undefined[PROFILES][16] = {[PREDICATES] = {2}};
-    static const uint8_t kills[16] = {3, 3, 25};
+    static const uint8_t kills[16] = {2, 15};
     static const uint8_t constants[PROFILES][4] = {[WIDE] = {0, 0, 10, 40}};
     static const uint8_t reaches[] = {3, 4, 6, 12};
     struct habits habits = {.favourites = (uint32_t)rng_next(mix)};
