@@ -8,7 +8,6 @@
 
 #include <inttypes.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -24,6 +23,7 @@ static void interrupt(int signal) {
 struct job {
     const struct invocation *invocation;
     const char *path;
+    struct source source; // as text
     struct arena arena;
     struct reduction reduction;
     struct finding finding; // with no signature under --test
@@ -54,7 +54,7 @@ static bool watch(const struct reduction *reduction) {
 static const struct test_case *find_failure(struct job *job, struct session *session,
                                             struct outcome *cause, struct error *error) {
     struct case_list list = {0};
-    if (!session_read_file(session, &job->arena, job->path, &list, error))
+    if (!session->subject->format->read(session, &job->arena, job->source, &list, error))
         return NULL;
     struct outcome *outcomes = ARENA_ARRAY(&job->arena, struct outcome, list.cases.count);
     if (!session->subject->format->check(session, &job->arena, list.cases.items, list.cases.count,
@@ -102,23 +102,16 @@ static bool reduce_as(struct job *job, const struct subject *subject, struct err
     return ok;
 }
 
-static bool is_ir_path(const char *path) {
-    const char *extension = strrchr(path, '.');
-    return extension && (strcmp(extension, ".ll") == 0 || strcmp(extension, ".bc") == 0);
-}
-
 static bool reduce_file(struct job *job, struct error *error) {
     const struct invocation *invocation = job->invocation;
-    struct source source;
     if (invocation->test)
-        return file_read(&job->arena, job->path, &source, error) &&
-               reduce_with_script(&job->reduction, invocation->test, source, &invocation->settings,
-                                  error);
+        return reduce_with_script(&job->reduction, invocation->test, job->source,
+                                  &invocation->settings, error);
     const struct subject *subject = subject_find(invocation->arguments.items[0], error);
     if (!subject || reduce_as(job, subject, error))
         return subject;
     struct error second;
-    return !job->reduction.best.length && is_ir_path(job->path) &&
+    return !job->reduction.best.length && source_is_ir(&job->source) &&
            reduce_as(job, &llc_subject, &second);
 }
 
@@ -169,8 +162,10 @@ static enum exit_status run_attempts(struct job *job) {
     }
     bool ended = first_attempt > 0 && waitpid(first_attempt, &status, 0) > 0 && WIFEXITED(status);
     first_attempt = 0;
-    if (ended)
+    if (ended) {
+        arena_free(&job->arena);
         return WEXITSTATUS(status);
+    }
     fputs("the pass damages memory; starting again, with a process for each test\n", stderr);
     job->reduction.isolates = true;
     return run_job(job);
@@ -185,10 +180,17 @@ enum exit_status command_reduce(const struct invocation *invocation) {
                       .is_terminal = isatty(STDERR_FILENO), .started = clock_seconds()};
     if (is_same_file(job.path, invocation->output))
         return complain("%s: -o names the input, which reduce never changes", job.path);
+    struct error error;
+    if (!file_read(&job.arena, job.path, &job.source, &error) ||
+        !source_to_text(&job.arena, &job.source, &error)) {
+        arena_free(&job.arena);
+        return complain("%s", error.message);
+    }
     job.reduction = (struct reduction){(uint32_t)invocation->jobs, false, watch, &job};
     job.next_report = job.started + 0.25;
     struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGHUP, &action, NULL);
     return invocation->test ? run_job(&job) : run_attempts(&job);
 }

@@ -1,7 +1,10 @@
 // mirfuzz triage: reproduce, reduce and group failing inputs.
+#include "core/support/strings.h"
 #include "fuzz/cli/output.h"
 #include "fuzz/triage/formats.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define DEFAULT_OUT "mirfuzz-triage"
@@ -77,6 +80,23 @@ static bool check_llcs(const struct invocation *invocation, struct error *error)
     return true;
 }
 
+static bool is_inside(const char *path, const char *folder) {
+    char inner[PATH_MAX], outer[PATH_MAX];
+    return realpath(path, inner) && realpath(folder, outer) && starts_with(inner, outer) &&
+           strchr("/", inner[strlen(outer)]);
+}
+
+// Saving must not overwrite what is being triaged, nor a campaign's own findings.
+static bool check_out(const struct invocation *invocation, struct arena *arena, const char *out,
+                      const char *folder, struct error *error) {
+    if (access(arena_printf(arena, "%s/campaign.db", out), F_OK) == 0)
+        return fail(error, "%s holds a campaign; give triage another --out", out);
+    LIST_EACH (path, &invocation->arguments)
+        if (is_same_file(*path, out) || is_inside(*path, folder))
+            return fail(error, "%s is where the results would go; choose another --out", *path);
+    return true;
+}
+
 static bool run_triage(const struct invocation *invocation, struct triage *triage,
                        struct error *error) {
     struct triage_options options = {
@@ -90,7 +110,8 @@ static bool run_triage(const struct invocation *invocation, struct triage *triag
     };
     const char *folder = arena_printf(&triage->arena, "%s/findings", options.out);
     struct baseline baseline;
-    if (!check_llcs(invocation, error) ||
+    if (!check_out(invocation, &triage->arena, options.out, folder, error) ||
+        !check_llcs(invocation, error) ||
         (invocation->update_baseline && !folder_create(invocation->baseline, error)) ||
         !baseline_load(&triage->arena, invocation->baseline, &baseline, error) ||
         (invocation->out && !folder_create(folder, error)))

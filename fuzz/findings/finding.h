@@ -59,7 +59,7 @@ json_t *finding_to_json(const struct finding *finding);
 bool finding_from_json(struct arena *arena, const char *name, const json_t *object,
                        struct finding *finding, struct error *error);
 
-// Creates or replaces FOLDER/ID. After a crash at any moment it is whole, old or new, or absent.
+// Creates FOLDER/ID whole or not at all, or replaces its files, each one whole. It deletes nothing.
 // Names in FOLDER that start with a dot are drafts.
 bool finding_save(const char *folder, const struct finding *finding, struct error *error);
 // Rewrites only the finding.json of a saved finding, as when `count` has changed.
@@ -71,6 +71,9 @@ json_t *finding_read_json(struct arena *arena, const char *path, struct finding 
 // The same, with its cases.
 bool finding_load(struct arena *arena, const char *path, struct finding *finding,
                   struct error *error);
+
+// The case with this stem, such as "reduced", in the finding's folder `path`; or NULL.
+const char *finding_case_path(struct arena *arena, const char *path, const char *stem);
 
 // Appends the path of each finding in a folder.
 bool findings_list(struct arena *arena, const char *folder, struct listing *found,

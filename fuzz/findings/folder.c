@@ -52,21 +52,19 @@ static bool sync_folder(const char *path, struct error *error) {
     return ok;
 }
 
-// Network file systems cannot exchange two folders, but each file can still be replaced whole.
-static bool move_members(struct arena *arena, const char *draft, const char *path) {
-    struct listing listing = {0};
-    struct error ignored;
-    bool ok = list_folder(arena, draft, &listing, &ignored);
-    LIST_EACH (member, &listing.paths)
-        ok = ok && rename(*member, arena_printf(arena, "%s%s", path, strrchr(*member, '/'))) == 0;
-    return ok;
-}
-
+// In a folder that is already there, each file is replaced whole, and any others are left be.
 static bool publish(struct arena *arena, const char *draft, const char *path, struct error *error) {
-    return rename(draft, path) == 0 ||
-           renameat2(AT_FDCWD, draft, AT_FDCWD, path, RENAME_EXCHANGE) == 0 ||
-           move_members(arena, draft, path) ||
-           fail(error, "%s: cannot write: %s", path, strerror(errno));
+    struct listing listing = {0};
+    if (rename(draft, path) == 0)
+        return true;
+    if (!list_folder(arena, draft, &listing, error))
+        return false;
+    while (listing.paths.count) {
+        const char *member = LIST_POP(&listing.paths);
+        if (rename(member, arena_printf(arena, "%s%s", path, strrchr(member, '/'))) != 0)
+            return fail(error, "%s: cannot write: %s", path, strerror(errno));
+    }
+    return sync_folder(path, error);
 }
 
 bool finding_save(const char *folder, const struct finding *finding, struct error *error) {
@@ -108,19 +106,22 @@ json_t *finding_read_json(struct arena *arena, const char *path, struct finding 
     return object;
 }
 
-// Where a file of the finding's folder belongs, or NULL.
-static const char **place_member(struct finding *finding, const char *name) {
-    const char *extension = strchr(name, '.');
-    if (strcmp(name, "input.ll") == 0)
-        return &finding->ir;
-    if (!extension || strchr(extension + 1, '.'))
-        return NULL;
-    if (strncmp(name, "original.", strlen("original.")) == 0)
-        return &finding->original;
-    if (strncmp(name, "reduced.", strlen("reduced.")) != 0)
-        return NULL;
-    finding->extension = extension;
-    return &finding->reduced;
+const char *finding_case_path(struct arena *arena, const char *path, const char *stem) {
+    static const char *const extensions[] = {".mir", ".ll", ".dag", ".ops", ".log"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        const char *file = arena_printf(arena, "%s/%s%s", path, stem, extensions[i]);
+        if (access(file, F_OK) == 0)
+            return file;
+    }
+    return NULL;
+}
+
+static bool read_case(struct arena *arena, const char *file, const char **text,
+                      struct error *error) {
+    struct source source = {0};
+    bool ok = !file || file_read(arena, file, &source, error);
+    *text = source.chars;
+    return ok;
 }
 
 bool finding_load(struct arena *arena, const char *path, struct finding *finding,
@@ -129,19 +130,13 @@ bool finding_load(struct arena *arena, const char *path, struct finding *finding
     if (!object)
         return false;
     json_decref(object);
-    struct listing listing = {0};
-    if (!list_folder(arena, path, &listing, error))
-        return false;
-    LIST_EACH (member, &listing.paths) {
-        const char **place = place_member(finding, strrchr(*member, '/') + 1);
-        struct source source;
-        if (!place)
-            continue;
-        if (!file_read(arena, *member, &source, error))
-            return false;
-        *place = source.chars;
-    }
-    return true;
+    const char *reduced = finding_case_path(arena, path, "reduced");
+    if (reduced)
+        finding->extension = strrchr(reduced, '.');
+    return read_case(arena, reduced, &finding->reduced, error) &&
+           read_case(arena, finding_case_path(arena, path, "original"), &finding->original,
+                     error) &&
+           read_case(arena, finding_case_path(arena, path, "input"), &finding->ir, error);
 }
 
 bool findings_list(struct arena *arena, const char *folder, struct listing *found,

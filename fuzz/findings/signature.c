@@ -2,6 +2,7 @@
 // added (+), or else those whose operands it changed (~). The rest
 // of the case only feeds the fault and shows it, in whatever way the original happened to.
 #include "fuzz/findings/signature.h"
+#include "core/support/strings.h"
 
 #include "core/mir/instr.h"
 #include "core/support/rng.h"
@@ -85,6 +86,11 @@ static int compare_tallies(const void *a, const void *b) {
     return strcmp(((const struct tally *)a)->opcode, ((const struct tally *)b)->opcode);
 }
 
+static void sort_tallies(struct tallies *tallies) {
+    if (tallies->all.count)
+        qsort(tallies->all.items, tallies->all.count, sizeof(struct tally), compare_tallies);
+}
+
 static bool has_mark(const struct tally *tally, char mark) {
     const struct digest *before = &tally->before, *after = &tally->after;
     if (mark == '~')
@@ -97,8 +103,7 @@ static const char *find_shape(struct arena *arena, const struct outcome *outcome
     struct tallies tallies = {0};
     add_function(arena, &tallies, outcome->expected, false);
     add_function(arena, &tallies, outcome->actual, true);
-    if (tallies.all.count)
-        qsort(tallies.all.items, tallies.all.count, sizeof(struct tally), compare_tallies);
+    sort_tallies(&tallies);
     struct text shape = {0};
     uint32_t count = 0;
     for (const char *mark = "-+~"; *mark && (!count || *mark == '+'); mark++)
@@ -109,6 +114,23 @@ static const char *find_shape(struct arena *arena, const struct outcome *outcome
     return count && count <= SHAPE_LIMIT ? kept : NULL;
 }
 
+// What is left to tell such faults apart: the kinds of instruction whose order matters.
+static const char *list_ordered_kinds(struct arena *arena, const struct mir_function *function) {
+    struct tallies kinds = {0};
+    MIR_EACH_BLOCK (block, function)
+        MIR_EACH_INSTR (instr, block)
+            if (mir_has(instr, MIR_OP_LOADS | MIR_OP_STORES | MIR_OP_SIDE_EFFECTS) &&
+                !is_plumbing(instr))
+                find_tally(
+                    arena, &kinds,
+                    arena_strndup(arena, instr->opcode->name, strcspn(instr->opcode->name, "_")));
+    sort_tallies(&kinds);
+    struct text list = {0};
+    LIST_EACH (kind, &kinds.all)
+        text_printf(&list, "%s%s", list.length ? " " : ", among ", kind->opcode);
+    return text_keep(arena, &list);
+}
+
 const char *signature_of_reduced(struct arena *arena, const struct subject *subject,
                                  const struct outcome *outcome) {
     bool has_results = !outcome->defect && outcome->expected && subject->format == &mir_format;
@@ -116,9 +138,12 @@ const char *signature_of_reduced(struct arena *arena, const struct subject *subj
     struct outcome shaped = *outcome;
     // Of the symptom, only "after PASS: " stays. One wrong value can show in many ways.
     if (shape) {
-        bool names_pass = strncmp(outcome->symptom, "after ", strlen("after ")) == 0;
+        bool names_pass = starts_with(outcome->symptom, "after ");
         int length = names_pass ? (int)strcspn(outcome->symptom, ":") + 2 : 0;
         shaped.symptom = arena_printf(arena, "%.*s%s", length, outcome->symptom, shape);
+    } else if (has_results) {
+        shaped.symptom = arena_printf(arena, "%s%s", outcome->symptom,
+                                      list_ordered_kinds(arena, outcome->expected));
     }
     return outcome_signature(arena, subject, &shaped);
 }

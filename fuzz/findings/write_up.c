@@ -42,41 +42,37 @@ static void append_option(struct text *out, const char *option, const char *valu
     }
 }
 
-// The words of the RUN line after "llc". mirfuzz wrote that line, not the author of an input.
-static void append_llc_arguments(struct arena *arena, struct text *out,
-                                 const struct finding *finding) {
-    struct run_line line = read_run_line(arena, finding);
-    const char *file = arena_printf(arena, "reduced%s", finding->extension);
-    for (uint32_t i = 1; i < line.words.count; i++)
-        append_word(out, strcmp(line.words.items[i], "%s") == 0 ? file : line.words.items[i]);
-}
-
-static void append_check_arguments(struct arena *arena, struct text *out,
-                                   const struct finding *finding) {
-    append_option(out, "check", finding->subject);
-    append_option(out, "--llc", finding->llc);
-    append_option(out, "-load", finding->plugin);
-    append_word(out, arena_printf(arena, "reduced%s", finding->extension));
-}
-
-static void append_arguments(struct arena *arena, struct text *out, const struct finding *finding) {
-    (finding->llc_alone ? append_llc_arguments : append_check_arguments)(arena, out, finding);
-    text_putc(out, '\n');
+// For llc, these are the words of the RUN line, which mirfuzz wrote, not the author of an input.
+// `folder` is shell text that goes before the file's name.
+static void append_arguments(struct arena *arena, struct text *out, const char *folder,
+                             const struct finding *finding) {
+    if (finding->llc_alone) {
+        struct run_line line = read_run_line(arena, finding);
+        for (uint32_t i = 1; i < line.words.count; i++)
+            if (strcmp(line.words.items[i], "%s") != 0)
+                append_word(out, line.words.items[i]);
+    } else {
+        append_option(out, "check", finding->subject);
+        append_option(out, "--llc", finding->llc);
+        append_option(out, "-load", finding->plugin);
+    }
+    text_printf(out, " %sreduced%s\n", folder, finding->extension);
 }
 
 const char *write_up_script(struct arena *arena, const struct finding *finding) {
     if (!finding->reduced)
         return NULL;
     const char *variable = finding->llc_alone ? "LLC" : "MIRFUZZ";
-    const char *program = finding->llc_alone ? choose_llc(finding->llc) : "mirfuzz";
     struct text out = {0};
     text_printf(&out,
                 "#!/bin/sh\n# Fails for as long as this does: %s. Set %s to choose the program.\n"
                 "program=",
                 finding->id, variable);
-    escape_shell_word(&out, program);
-    text_printf(&out, "\ncd \"$(dirname \"$0\")\" || exit 2\nexec \"${%s:-$program}\"", variable);
-    append_arguments(arena, &out, finding);
+    escape_shell_word(&out, finding->llc_alone ? choose_llc(finding->llc) : process_self());
+    text_printf(&out,
+                "\ncommand -v \"$program\" >/dev/null || program=%s\nexec \"${%s:-$program}\"",
+                finding->llc_alone ? "llc" : "mirfuzz", variable);
+    append_arguments(arena, &out, "\"$(dirname \"$0\")\"/", finding);
     return text_keep(arena, &out);
 }
 
@@ -90,7 +86,7 @@ const char *write_up_lit_test(struct arena *arena, const struct finding *finding
     rest += first && *rest;
     struct text out = {0};
     text_append(&out, text, (size_t)(rest - text));
-    text_puts(&out, "# RUN: mirfuzz");
+    text_printf(&out, "%c RUN: mirfuzz", *text == ';' ? ';' : '#');
     append_option(&out, "check", finding->subject);
     append_option(&out, "--llc", finding->llc ? "llc" : NULL); // whichever lit has on its PATH
     append_option(&out, "-load", finding->plugin);
@@ -158,7 +154,7 @@ const char *write_up_report(struct arena *arena, const struct finding *finding) 
     if (finding->reduced) {
         struct text command = {0};
         text_puts(&command, finding->llc_alone ? "llc" : "mirfuzz");
-        append_arguments(arena, &command, finding);
+        append_arguments(arena, &command, "", finding);
         append_section(&out, "Command", "sh", text_keep(arena, &command));
         append_section(&out, arena_printf(arena, "reduced%s", finding->extension), "",
                        finding->reduced);

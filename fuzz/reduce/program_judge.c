@@ -156,8 +156,7 @@ bool reduce_mir_with_program(struct reduction *reduction, struct arena *arena, s
     struct program_judge judge = {
         {reduction->jobs, print_module, find_failure}, *program, reduction};
     struct mir_module module = {0};
-    bool ok = source_clean(arena, &source, error) &&
-              read_module(&judge, arena, source, settings, &module, error);
+    bool ok = read_module(&judge, arena, source, settings, &module, error);
     if (ok) {
         judge.run_lines = copy_run_lines(arena, source.chars);
         judge.invalid = count_invalid(&judge, arena, &module);

@@ -1,4 +1,5 @@
 #include "fuzz/reduce/reduce.h"
+#include "core/support/strings.h"
 
 #include "fuzz/reduce/judges.h"
 #include "fuzz/reduce/scratch.h"
@@ -6,10 +7,6 @@
 #include "oracles/guard.h"
 
 #include <string.h>
-
-static bool same_text(const char *a, const char *b) {
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
 
 bool same_cause(const struct outcome *a, const struct outcome *b) {
     if (a->verdict != b->verdict || a->blame != b->blame || a->excused != b->excused ||
@@ -80,8 +77,8 @@ bool reduce_with_script(struct reduction *reduction, const char *script, struct 
     const char *arguments[] = {strchr(script, '/') ? script : arena_printf(&arena, "./%s", script),
                                NULL};
     struct test_program program = {arguments, .folder = scratch_create(&arena, error)};
-    bool ok = program.folder && source_to_text(&arena, &source, error) &&
-              reduce_with_program(reduction, &arena, source, settings, &program, error);
+    bool ok =
+        program.folder && reduce_with_program(reduction, &arena, source, settings, &program, error);
     if (program.folder)
         scratch_remove(program.folder);
     arena_free(&arena);

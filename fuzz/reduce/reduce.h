@@ -15,7 +15,8 @@ bool reduce_case(struct reduction *reduction, struct session *session,
                  const struct test_case *test_case, const struct outcome *cause,
                  struct error *error);
 
-// Keeps a script exiting with 0 when given the file's path. The file is MIR of any target or
-// release, or IR, which goes to llvm-reduce. It is an error if the script rejects it at the start.
+// Keeps a script exiting with 0 when given the file's path. The file is clean text: MIR of any
+// target or release, or IR, which goes to llvm-reduce. It is an error if the script rejects it at
+// the start.
 bool reduce_with_script(struct reduction *reduction, const char *script, struct source source,
                         const struct settings *settings, struct error *error);

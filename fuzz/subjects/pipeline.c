@@ -1,4 +1,5 @@
 #include "fuzz/subjects/pipeline.h"
+#include "core/support/strings.h"
 
 #include "fuzz/subjects/failure_log.h"
 #include "fuzz/subjects/run_line.h"
@@ -11,15 +12,12 @@
 #include <string.h>
 
 static const char *const kept_flags[] = {
-    "O[0-3]",          "O=[0-3]",           "march=*",
-    "start-*=*",       "stop-*=*",          "filetype=*",
-    "global-isel*",    "fast-isel*",        "*-model=*",
-    "frame-pointer=*", "float-abi=*",       "target-abi=*",
-    "*regalloc=*",     "stress-regalloc=*", "pre-RA-sched=*",
-    "*misched*",       "enable-*",          "disable-*",
-    "verify-*",        "amdgpu-*",          "hexagon-*",
-    "x86-*",           "aarch64-*",         "arm-*",
-    "riscv-*",
+    "O[0-3]",         "O=[0-3]",      "march=*",     "filetype=*",
+    "global-isel*",   "fast-isel*",   "*-model=*",   "frame-pointer=*",
+    "float-abi=*",    "target-abi=*", "*regalloc=*", "stress-regalloc=*",
+    "pre-RA-sched=*", "*misched*",    "enable-*",    "disable-*",
+    "verify-*",       "amdgpu-*",     "hexagon-*",   "x86-*",
+    "aarch64-*",      "arm-*",        "riscv-*",
 };
 
 static const char *const dropped_flags[] = {
@@ -51,6 +49,14 @@ static void add_flag(struct arena *arena, struct pipeline *pipeline, const char 
         LIST_PUSH(arena, &pipeline->flags, arena_printf(arena, "-%s=%s", name, value));
 }
 
+// Without such a flag llc would run other passes, and be blamed for what they make of the file.
+static void add_passes(struct arena *arena, struct pipeline *pipeline, const char *name,
+                       const char *value) {
+    if (value && !is_harmless(value))
+        pipeline->refused = value;
+    add_flag(arena, pipeline, name, value);
+}
+
 static void choose_flags(struct arena *arena, struct pipeline *pipeline,
                          const struct run_line *line, struct mir_target_spec chosen) {
     struct mir_target_spec *target = &pipeline->target;
@@ -61,10 +67,17 @@ static void choose_flags(struct arena *arena, struct pipeline *pipeline,
     add_flag(arena, pipeline, "mcpu", target->cpu);
     add_flag(arena, pipeline, "mattr", target->features);
     // The -passes of a line of opt's are not llc's.
-    add_flag(arena, pipeline, "run-pass", is_mir_text(pipeline->text) ? line->passes : NULL);
-    LIST_EACH (word, &line->words)
-        if (is_kept(*word))
-            LIST_PUSH(arena, &pipeline->flags, *word);
+    add_passes(arena, pipeline, "run-pass", is_mir_text(pipeline->text) ? line->passes : NULL);
+    for (uint32_t i = 0; i < line->words.count; i++) {
+        const char *word = line->words.items[i], *name = word + strspn(word, "-");
+        const char *equals = strchrnul(name, '=');
+        const char *next = i + 1 < line->words.count ? line->words.items[i + 1] : NULL;
+        if (name > word && fnmatch("@(start|stop)-@(before|after)?(=*)", name, FNM_EXTMATCH) == 0)
+            add_passes(arena, pipeline, arena_strndup(arena, name, (size_t)(equals - name)),
+                       *equals ? equals + 1 : next);
+        else if (is_kept(word))
+            LIST_PUSH(arena, &pipeline->flags, word);
+    }
 }
 
 static const char *replace_run_lines(struct arena *arena, const struct pipeline *pipeline) {
@@ -95,7 +108,7 @@ const char *choose_llc(const char *llc) {
 }
 
 bool is_mir_text(const char *text) {
-    return strncmp(text, "---", 3) == 0 || strstr(text, "\n---") || strstr(text, "\nbody:");
+    return starts_with(text, "---") || strstr(text, "\n---") || strstr(text, "\nbody:");
 }
 
 static const char *first_line(struct arena *arena, const struct text *errors) {
@@ -196,6 +209,9 @@ static bool read_file(struct session *session, struct arena *arena, struct sourc
     if (!source_to_text(arena, &source, error))
         return false;
     struct pipeline *pipeline = pipeline_read(arena, source.chars, session->settings.target);
+    if (pipeline->refused)
+        return fail(error, "%s: its RUN line's passes, '%s', are not a plain list of names",
+                    source.name, pipeline->refused);
     LIST_PUSH(arena, &list->cases, (struct test_case){"(all)", .body = pipeline});
     return true;
 }

@@ -13,6 +13,7 @@ extern const struct subject llc_subject;
 struct pipeline {
     struct mir_target_spec target;
     LIST(const char *) flags; // the target's included
+    const char *refused;      // a choice of passes that cannot be passed on, or NULL
     const char *text;         // starts with a RUN line of those flags
 };
 

@@ -1,4 +1,5 @@
 #include "fuzz/triage/examine.h"
+#include "core/support/strings.h"
 
 #include "fuzz/findings/errand.h"
 #include "fuzz/findings/json_text.h"
@@ -218,9 +219,8 @@ static bool is_case_extension(const char *extension) {
 // `command` stands in for the file's RUN line, unless it is NULL.
 static void examine_case_file(struct examination *exam, struct source source, const char *command) {
     const char *extension = extension_of(source.name);
-    bool is_mir = strcmp(extension, mir_format.extension) == 0;
-    bool is_ir =
-        llvm_is_bitcode(&source) || strcmp(extension, ".ll") == 0 || strcmp(extension, ".bc") == 0;
+    bool is_ir = source_is_ir(&source) || same_text(extension, ".bc");
+    bool is_mir = same_text(extension, mir_format.extension) || !is_case_extension(extension);
     struct error error;
     if (!source_to_text(exam->arena, &source, &error)) {
         note_trouble(exam, &error);
@@ -321,9 +321,10 @@ static void examine_report(struct examination *exam, const char *path,
 
 static bool examine_log(struct examination *exam, struct source source) {
     // A log may hold any bytes that a program printed.
-    char *text = arena_strndup(exam->arena, source.chars, source.length);
+    char *text = arena_alloc(exam->arena, source.length + 1), *end = text;
     for (size_t i = 0; i < source.length; i++)
-        text[i] = text[i] && text[i] != '\r' ? text[i] : ' ';
+        if (source.chars[i] && source.chars[i] != '\r')
+            *end++ = source.chars[i];
     struct logged_failures failures = log_split(exam->arena, text);
     LIST_EACH (report, &failures.all)
         examine_report(exam, source.name, report);
@@ -337,6 +338,8 @@ static void examine_file(struct examination *exam, struct source source) {
         return;
     else if (is_artifact(source.name))
         examine_artifact(exam, source);
+    else if (!*extension_of(source.name) && (source_is_ir(&source) || is_mir_text(source.chars)))
+        examine_case_file(exam, source, NULL);
     else
         fail(&exam->trouble,
              "not a case, a fuzzer's artifact, or a log that holds a failure of LLVM's");
@@ -364,6 +367,12 @@ json_t *examine_request(const struct triage_options *options, const char *path) 
         json_array_append_new(llcs, json_text(options->llcs[i]));
     json_t *request = json_pack("{so so sf}", "path", pack_path(path), "llcs", llcs, "seconds",
                                 options->case_seconds);
+    struct arena arena = {0};
+    struct source piped;
+    if (same_text(path, "-") && file_read(&arena, path, &piped, &(struct error){0}))
+        json_set_text(request, "piped", piped.chars);
+    arena_free(&arena);
+    json_object_set_new(request, "reparse", json_boolean(settings->reparse));
     json_set_text(request, "triple", settings->target.triple);
     json_set_text(request, "cpu", settings->target.cpu);
     json_set_text(request, "features", settings->target.features);
@@ -378,9 +387,12 @@ bool examine_serve(struct arena *arena, const json_t *request, struct error *err
                    json_get_text(arena, request, "features")},
         .plugin = json_get_text(arena, request, "plugin"),
         .scheduler = json_get_text(arena, request, "scheduler"),
+        .reparse = json_is_true(json_object_get(request, "reparse")),
     };
-    struct source source;
-    if (!file_read(arena, unpack_path(arena, json_object_get(request, "path")), &source, error))
+    const char *piped = json_get_text(arena, request, "piped");
+    struct source source = {"<stdin>", piped, piped ? strlen(piped) : 0};
+    if (!piped &&
+        !file_read(arena, unpack_path(arena, json_object_get(request, "path")), &source, error))
         return false;
     // The first llc that fails is the reference.
     const json_t *llcs = json_object_get(request, "llcs");

@@ -81,7 +81,7 @@ static void append_totals(struct text *out, const struct triage *triage) {
 }
 
 static const char *standing_of(const struct finding *finding) {
-    return finding->reduced ? certainty_name(finding->certainty) : "log only";
+    return finding->reduced || !finding->original ? certainty_name(finding->certainty) : "log only";
 }
 
 static void append_note(struct text *out, const char *text) {

@@ -1,25 +1,15 @@
 // Finds the files to triage.
 #include "fuzz/triage/triage.h"
 
-#include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-static bool has_name(const char *path, const char *start) {
-    return strncmp(strrchr(path, '/') + 1, start, strlen(start)) == 0;
-}
-
-// A finding's folder holds one case several times over.
-static void keep_reduced_case(struct listing *listing) {
-    const char *reduced = NULL;
-    bool is_finding = false;
-    LIST_EACH (path, &listing->paths) {
-        is_finding |= has_name(*path, "finding.json");
-        reduced = has_name(*path, "reduced.") ? *path : reduced;
-    }
-    if (is_finding && reduced) {
-        listing->paths.items[0] = reduced;
-        listing->paths.count = 1;
-    }
+// A finding's folder holds one case several times over. NULL for any other folder.
+static const char *find_case_of_finding(struct arena *arena, const char *folder) {
+    if (access(arena_printf(arena, "%s/finding.json", folder), F_OK) != 0)
+        return NULL;
+    const char *reduced = finding_case_path(arena, folder, "reduced");
+    return reduced ? reduced : finding_case_path(arena, folder, "original");
 }
 
 // Why a member of a folder is not to be read, or NULL.
@@ -41,13 +31,14 @@ void triage_add_path(struct triage *triage, const struct triage_options *options
         struct input input = LIST_POP(&pending);
         struct listing listing = {0};
         struct error error;
+        const char *sole = input.reason ? NULL : find_case_of_finding(arena, input.path);
+        input.path = sole ? sole : input.path;
         if (input.reason || !is_folder(input.path)) {
             LIST_PUSH(arena, &triage->inputs, input);
         } else if (!list_folder(arena, input.path, &listing, &error)) {
             LIST_PUSH(arena, &triage->inputs,
                       (struct input){input.path, arena_strdup(arena, error.message)});
         }
-        keep_reduced_case(&listing);
         while (listing.paths.count) {
             const char *member = LIST_POP(&listing.paths);
             if (!is_same_file(member, options->out))

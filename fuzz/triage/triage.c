@@ -1,6 +1,7 @@
 // Triage goes in rounds of child processes: examine each input, confirm each failure, and reduce
 // as many as it takes to name every cause and give it a small example.
 #include "fuzz/triage/triage.h"
+#include "core/support/strings.h"
 
 #include "fuzz/findings/confirm.h"
 #include "fuzz/findings/errand.h"
@@ -83,9 +84,21 @@ static json_t *request_examination(struct run *run, uint32_t index) {
 static void accept_examination(struct run *run, uint32_t index, json_t *replies,
                                const struct error *trouble) {
     run->examinations[index] = json_incref(replies);
-    if (trouble->message[0])
-        run->triage->inputs.items[index].reason =
-            arena_strdup(&run->triage->arena, trouble->message);
+    struct arena *arena = &run->triage->arena;
+    if (starts_with(trouble->message, "SIG")) {
+        const char *signature =
+            arena_printf(arena, "triage: crash: %s outside any pass", trouble->message);
+        struct finding death = {finding_id(arena, signature),
+                                signature,
+                                "triage",
+                                VERDICT_CRASH,
+                                BLAME_BOTH,
+                                CERTAINTY_UNCHECKED,
+                                .detail = "The process that examined the file died.\n"};
+        json_array_append_new(replies, errand_pack(&death));
+    } else if (trouble->message[0]) {
+        run->triage->inputs.items[index].reason = arena_strdup(arena, trouble->message);
+    }
 }
 
 // In the order of the inputs, whichever child ended first.

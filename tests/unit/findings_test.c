@@ -34,7 +34,7 @@ static void write_entry(struct fixture *fixture, const char *json) {
                               &fixture->error));
 }
 
-static void a_saved_finding_is_replaced_whole(void **state) {
+static void saving_again_deletes_nothing(void **state) {
     struct fixture *fixture = *state;
     struct finding finding = {"id",
                               "a: b",
@@ -48,7 +48,7 @@ static void a_saved_finding_is_replaced_whole(void **state) {
                               .extension = ".dag",
                               .original = "large\n",
                               .reduced = "first\n",
-                              .ir = "stale\n"};
+                              .ir = "kept\n"};
     assert_true(finding_save(fixture->folder, &finding, &fixture->error));
     finding.reduced = "second\n";
     finding.ir = NULL;
@@ -62,7 +62,7 @@ static void a_saved_finding_is_replaced_whole(void **state) {
     assert_true(list.findings.items->seed == UINT64_MAX);
     assert_string_equal(list.findings.items->original, "large\n");
     assert_string_equal(list.findings.items->reduced, "second\n");
-    assert_null(list.findings.items->ir);
+    assert_string_equal(list.findings.items->ir, "kept\n");
     json_decref(saved);
     json_decref(loaded);
 }
@@ -152,12 +152,9 @@ static void a_shape_says_what_the_pass_did(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(a_saved_finding_is_replaced_whole),
-        TEST(an_entry_may_list_several_signatures),
-        TEST(a_bad_entry_is_refused),
-        TEST(an_id_is_a_safe_and_distinct_name),
-        TEST(escaping_leaves_only_text),
-        TEST(a_shape_says_what_the_pass_did),
+        TEST(saving_again_deletes_nothing), TEST(an_entry_may_list_several_signatures),
+        TEST(a_bad_entry_is_refused),       TEST(an_id_is_a_safe_and_distinct_name),
+        TEST(escaping_leaves_only_text),    TEST(a_shape_says_what_the_pass_did),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
