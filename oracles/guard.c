@@ -16,7 +16,6 @@
 enum {
     TICKS_PER_SECOND = 20,
     GRACE_TICKS = 40,
-    HANDLER_FRAMES = 2, // the handler and the kernel's trampoline
     MAX_FRAMES = 12,
 };
 
@@ -58,14 +57,26 @@ static void on_fault(int signal) {
     escape(guard.signal);
 }
 
+static bool is_in_program(const void *address) {
+    extern const char etext[];
+    return (const char *)address < etext;
+}
+
+// A handler's stack starts with the handler itself, and then the C library's trampoline.
+static int find_interrupted_frame(void *const *frames, int count) {
+    int index = 0;
+    while (index < count && is_in_program(frames[index]))
+        index++;
+    return index + 1;
+}
+
 // Leaving in the middle of malloc would ruin the heap, so wait for a tick outside the C library.
 static void on_tick(int signal) {
-    extern const char etext[];
     if (!guard.active || ++guard.ticks <= guard.tick_limit)
         return;
-    void *frames[HANDLER_FRAMES + 1] = {0};
-    backtrace(frames, COUNT_OF(frames));
-    if ((const char *)frames[HANDLER_FRAMES] < etext ||
+    void *frames[MAX_FRAMES];
+    int count = backtrace(frames, MAX_FRAMES), interrupted = find_interrupted_frame(frames, count);
+    if ((interrupted < count && is_in_program(frames[interrupted])) ||
         guard.ticks > guard.tick_limit + GRACE_TICKS)
         escape(signal);
 }
@@ -99,9 +110,10 @@ static void start_ticking(void) {
 
 static struct text describe_stack(void) {
     struct stack_symptom stack = stack_symptom_start(guard.signal);
-    for (int i = HANDLER_FRAMES; i < guard.frame_count; i++) {
+    int first = find_interrupted_frame(guard.frames, guard.frame_count);
+    for (int i = first; i < guard.frame_count; i++) {
         // A return address may lie just past the end of its function.
-        const char *function = llvm_function_at((char *)guard.frames[i] - (i > HANDLER_FRAMES));
+        const char *function = llvm_function_at((char *)guard.frames[i] - (i > first));
         if (function && !stack_symptom_add(&stack, function))
             break;
     }

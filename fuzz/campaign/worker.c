@@ -196,12 +196,17 @@ static const struct outcome *judge(struct worker *worker, const struct test_case
     return ok ? outcomes : NULL;
 }
 
-// Returns whether the first case passed.
+// The children of a case that meets a known defect would mostly meet it again.
+static bool is_fit_to_breed(const struct outcome *outcome) {
+    return !outcome_is_finding(outcome) && !outcome->defect;
+}
+
+// Returns whether the first case is fit to breed.
 static bool check_cases(struct worker *worker, const struct test_case *cases, uint32_t count) {
     const struct outcome *outcomes = judge(worker, cases, count);
     if (outcomes)
         count_outcomes(worker, cases, outcomes, count);
-    return outcomes && !outcome_is_finding(outcomes);
+    return outcomes && is_fit_to_breed(outcomes);
 }
 
 static void push_entry(struct worker *worker, const void *bytes, size_t size, bool is_text) {
@@ -230,7 +235,7 @@ static struct test_case generate_entry(struct worker *worker, uint32_t index) {
                             batch->ends[index] - start);
 }
 
-// Returns whether the first case passed.
+// Returns whether the first case is fit to breed.
 static bool check_batch(struct worker *worker) {
     struct batch *batch = &worker->job->batch;
     arena_reset(&worker->case_arena);
@@ -357,7 +362,7 @@ static bool replay(struct worker *worker, const uint8_t *genome, size_t size) {
     // With another build or other options, an old genome may now fail.
     if (outcome && outcome_is_finding(outcome))
         note_failure(worker, outcome, &generated, NULL);
-    return !outcome || !outcome_is_finding(outcome);
+    return !outcome || is_fit_to_breed(outcome);
 }
 
 // Every worker sees the files in the same order, so several may do this at once.

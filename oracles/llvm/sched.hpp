@@ -35,7 +35,7 @@ namespace bridge {
 struct ListQueue : llvm::SchedulingPriorityQueue {
     std::vector<llvm::SUnit *> ready;
     unsigned tickets;
-    bool tracksPressure, followsSource;
+    uint8_t tracksPressure, followsSource; // bools, but any byte until the layout is checked
     void *units;
     llvm::MachineFunction *function;
     void *targetHooks[3];
@@ -44,7 +44,7 @@ struct ListQueue : llvm::SchedulingPriorityQueue {
 };
 
 struct ListScheduler : llvm::ScheduleDAGSDNodes {
-    bool needsLatency;
+    uint8_t needsLatency;
     llvm::SchedulingPriorityQueue *queue;
     std::vector<llvm::SUnit *> pending;
     llvm::ScheduleHazardRecognizer *hazards;
