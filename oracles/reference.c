@@ -10,21 +10,17 @@
 
 enum { FIRST_WITH_SSA_FIELD = 20 };
 
+// The common kinds share one test, since a branch on the kind is hard to predict.
 static bool is_plain_operand(const struct mir_target *target, const struct mir_operand *operand) {
-    switch (operand->kind) {
-    case MIR_REGISTER:
-        return mir_target_knows(target, MIR_SUBREGS, operand->subreg) &&
-               (mir_is_virtual(operand->reg) ||
-                mir_target_knows(target, MIR_REGISTERS, operand->reg));
-    case MIR_REGMASK:
+    int32_t physical = (int32_t)operand->reg; // negative if virtual
+    if (operand->kind <= MIR_SUBREG_INDEX)
+        return !operand->target_flags && mir_target_knows(target, MIR_SUBREGS, operand->subreg) &&
+               physical < (int32_t)target->tables.counts[MIR_REGISTERS];
+    if (operand->kind == MIR_REGMASK)
         return operand->regmask->preserved;
-    case MIR_METADATA:
-        return mir_has(operand->instr, MIR_OP_DEBUG) &&
-               (strcmp(operand->text, MIR_STOCK_VARIABLE) == 0 ||
-                strcmp(operand->text, MIR_EMPTY_EXPRESSION) == 0);
-    default:
-        return operand->kind != MIR_OPAQUE && !operand->target_flags;
-    }
+    return operand->kind == MIR_METADATA && mir_has(operand->instr, MIR_OP_DEBUG) &&
+           (strcmp(operand->text, MIR_STOCK_VARIABLE) == 0 ||
+            strcmp(operand->text, MIR_EMPTY_EXPRESSION) == 0);
 }
 
 static bool are_plain_annotations(const struct mir_annotations *annotations) {

@@ -106,9 +106,9 @@ static void apply_opcode(struct mir_instr *instr, uint32_t index) {
 
 static inline void place_operand(struct mir_instr *instr, uint32_t index,
                                  struct mir_operand value) {
-    value.instr = instr;
-    value.tie = 0;
     instr->operands[index] = value;
+    instr->operands[index].instr = instr;
+    instr->operands[index].tie = 0;
     if (value.kind == MIR_REGISTER)
         apply_opcode(instr, index);
 }

@@ -189,8 +189,12 @@ class Builder {
                                              LLT::scalar(32), Align(4)));
 
         ArrayRef operands(instr->operands, instr->operand_count);
+        // Copying an operand whose bit fields have only just been written stalls the processor.
+        pending.clear();
         for (const mir_operand &operand : operands)
-            theirs->addOperand(built, buildOperand(operand));
+            pending.push_back(buildOperand(operand));
+        for (const MachineOperand &operand : pending)
+            theirs->addOperand(built, operand);
         for (auto [index, operand] : enumerate(operands)) {
             if (!operand.tie || mir_is_def(&operand))
                 continue;
@@ -225,6 +229,7 @@ class Builder {
     Host &host;
     MachineFunction &built;
     SmallVector<MachineBasicBlock *, 32> blocks; // by the core's numbers
+    SmallVector<MachineOperand, 16> pending;
     bool hasPhis = false, hasTies = false, hasOpenTies = false;
 };
 
