@@ -91,6 +91,7 @@ static void serve(struct worker *worker, const char *place) {
     // The guard and the supervisor see to signals, time and memory.
     char *flags[] = {
         arena_printf(&worker->arena, "-seed=%u", seed),
+        "-entropic=0", // its bookkeeping grows with the corpus, to a fifth of a short turn
         "-verbosity=0",
         "-print_funcs=0",
         "-report_slow_units=1000000",
