@@ -11,11 +11,13 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 
 enum {
     TICKS_PER_SECOND = 20,
     GRACE_TICKS = 40,
+    GROWTH_LIMIT_KB = 1 << 20,
     MAX_FRAMES = 12,
 };
 
@@ -27,6 +29,7 @@ static struct {
     struct sigaction previous[NSIG];
     volatile sig_atomic_t active, ticks;
     int tick_limit;
+    long first_peak_kb; // the process's peak memory at the call's second tick
     uint64_t failures;
 
     sigjmp_buf escape;
@@ -70,9 +73,25 @@ static int find_interrupted_frame(void *const *frames, int count) {
     return index + 1;
 }
 
+// A loop that allocates could exhaust the machine long before the time limit. Most calls meet at
+// most one tick, and are not measured.
+static bool has_run_away(void) {
+    struct rusage usage;
+    if (guard.ticks < 2 || getrusage(RUSAGE_SELF, &usage) != 0)
+        return false;
+    if (guard.ticks == 2)
+        guard.first_peak_kb = usage.ru_maxrss;
+    return usage.ru_maxrss - guard.first_peak_kb > GROWTH_LIMIT_KB;
+}
+
 // Leaving in the middle of malloc would ruin the heap, so wait for a tick outside the C library.
 static void on_tick(int signal) {
-    if (!guard.active || ++guard.ticks <= guard.tick_limit)
+    if (!guard.active)
+        return;
+    guard.ticks++;
+    if (guard.ticks <= guard.tick_limit && has_run_away())
+        guard.ticks = guard.tick_limit + 1;
+    if (guard.ticks <= guard.tick_limit)
         return;
     void *frames[MAX_FRAMES];
     int count = backtrace(frames, MAX_FRAMES), interrupted = find_interrupted_frame(frames, count);

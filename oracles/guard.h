@@ -21,7 +21,8 @@ bool guard_run(void (*work)(void *argument), void *argument, struct guard_failur
 // Abandons the current guarded call as a crash. Outside one, prints the reason and aborts.
 __attribute__((noreturn)) void guard_abandon(const char *reason);
 
-// The CPU time that one guarded call may take. The default is 10 s.
+// The CPU time that one guarded call may take. The default is 10 s. A call that raises the
+// process's peak memory by 1 GiB has hung too.
 void guard_set_time_limit(double seconds);
 double guard_time_limit(void);
 

@@ -3,6 +3,7 @@
 #include "tests/unit/harness.h"
 
 #include <signal.h>
+#include <sys/mman.h>
 
 __attribute__((noinline, no_sanitize("address", "undefined"))) static void write_to(void *place) {
     *(volatile int *)place = 1;
@@ -11,6 +12,15 @@ __attribute__((noinline, no_sanitize("address", "undefined"))) static void write
 static void spin(void *going) {
     while (*(volatile bool *)going)
         continue;
+}
+
+enum { HOARD_SIZE = 2000 << 20, PAGE = 4096 };
+
+// Ends by itself, should the guard not stop it.
+static void hoard(void *memory) {
+    for (size_t offset = 0; offset < HOARD_SIZE; offset += PAGE)
+        for (int i = 0; i < PAGE; i += 2)
+            ((volatile char *)memory)[offset + i] = 1;
 }
 
 static void give_up(void *reason) {
@@ -52,6 +62,18 @@ static void a_loop_is_a_hang(void **state) {
     assert_int_equal(failure.verdict, VERDICT_HANG);
 }
 
+static void runaway_memory_is_a_hang(void **state) {
+    (void)state;
+    struct guard_failure failure;
+    void *memory =
+        mmap(NULL, HOARD_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_ptr_not_equal(memory, MAP_FAILED);
+    guard_set_time_limit(1000);
+    assert_false(guard_run(hoard, memory, &failure));
+    assert_int_equal(failure.verdict, VERDICT_HANG);
+    munmap(memory, HOARD_SIZE);
+}
+
 static void a_fatal_error_loses_its_numbers(void **state) {
     (void)state;
     struct guard_failure failure;
@@ -83,6 +105,7 @@ int main(void) {
     a_stack_overflow_is_a_crash(NULL);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_loop_is_a_hang),
+        cmocka_unit_test(runaway_memory_is_a_hang),
         cmocka_unit_test(a_fatal_error_loses_its_numbers),
         cmocka_unit_test(logs_give_symptoms),
     };
