@@ -60,6 +60,8 @@ bool reduce_case(struct reduction *reduction, struct session *session,
                  struct error *error) {
     struct arena arena = {0};
     double limit = guard_time_limit();
+    // Each abandoned hang leaks whatever it had allocated.
+    reduction->isolates |= cause->verdict == VERDICT_HANG;
     if (cause->verdict == VERDICT_HANG && hang_seconds(cause->instructions) < limit)
         guard_set_time_limit(hang_seconds(cause->instructions));
     bool ok = session->subject == &llc_subject
