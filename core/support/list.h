@@ -26,7 +26,7 @@
 #define LIST_POP(list) ((list)->items[--(list)->count])
 
 // Declares `item` as a pointer to each element in turn.
-#define LIST_EACH(item, list)                             \
+#define LIST_EACH(item, list)                                \
     for (__typeof__(*(list)->items) *(item) = (list)->items; \
          (item) && (item) < (list)->items + (list)->count; (item)++)
 

@@ -6,15 +6,14 @@
 #include "oracles/exec/hexagon/opcodes.h"
 
 // The opcodes that the generator names itself. It draws all others from the table.
-#define NAMED_OPCODES(X)                                                                         \
-    X(COPY)                                                                                      \
-    X(PHI)                                                                                       \
-    X(REG_SEQUENCE)                                                                              \
-    X(IMPLICIT_DEF) X(DBG_VALUE) X(CONST64) X(A2_tfrsi) X(A2_addi) X(A2_andir) X(A2_add)         \
-        X(M2_acci) X(A2_combinew) X(A2_sxtw) X(A4_combineir) X(S2_lsr_i_p) X(C2_cmpeqi)          \
-            X(C4_cmpneqi) X(C2_cmpgt) X(C2_cmpgti) X(C2_not) X(C2_tfrpr) X(C2_muxii)             \
-                X(S2_storeri_io) X(S2_storerd_io) X(J2_jump) X(J2_jumpt) X(J2_jumpf) X(J2_callr) \
-                    X(PS_jmpret)
+// clang-format off
+#define NAMED_OPCODES(X) \
+    X(COPY) X(PHI) X(REG_SEQUENCE) X(IMPLICIT_DEF) X(DBG_VALUE) X(CONST64) X(A2_tfrsi) \
+    X(A2_addi) X(A2_andir) X(A2_add) X(M2_acci) X(A2_combinew) X(A2_sxtw) X(A4_combineir) \
+    X(S2_lsr_i_p) X(C2_cmpeqi) X(C4_cmpneqi) X(C2_cmpgt) X(C2_cmpgti) X(C2_not) X(C2_tfrpr) \
+    X(C2_muxii) X(S2_storeri_io) X(S2_storerd_io) X(J2_jump) X(J2_jumpt) X(J2_jumpf) X(J2_callr) \
+    X(PS_jmpret)
+// clang-format on
 
 #define AS_ENUMERATOR(name) OP_##name,
 enum named_opcode { NAMED_OPCODES(AS_ENUMERATOR) NAMED_OPCODE_COUNT };
