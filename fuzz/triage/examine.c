@@ -332,11 +332,13 @@ static bool examine_log(struct examination *exam, struct source source) {
 }
 
 static void examine_file(struct examination *exam, struct source source) {
-    if (llvm_is_bitcode(&source) || is_case_extension(extension_of(source.name)))
+    if (llvm_is_bitcode(&source) || is_case_extension(extension_of(source.name))) {
         examine_case_file(exam, source, NULL);
-    else if (examine_log(exam, source))
         return;
-    else if (is_artifact(source.name))
+    }
+    if (examine_log(exam, source))
+        return;
+    if (is_artifact(source.name))
         examine_artifact(exam, source);
     else if (!*extension_of(source.name) && (source_is_ir(&source) || is_mir_text(source.chars)))
         examine_case_file(exam, source, NULL);

@@ -251,7 +251,8 @@ std::unique_ptr<Module> readModule(const Capture &capture, error *error) {
     std::string complaints;
     raw_string_ostream stream(complaints);
     auto read = [&] {
-        if ((module = parseModule(capture, diagnostic)))
+        module = parseModule(capture, diagnostic);
+        if (module)
             verifyModule(*module, &stream);
     };
     const char *name = capture.source->name;
