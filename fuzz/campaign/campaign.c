@@ -20,7 +20,7 @@ struct campaign {
     struct ledger ledger;
     struct crew crew;
     struct inquiry inquiry;
-    double start, next_checkpoint;
+    double start, cpu_start, next_checkpoint;
     bool stepped;
     int *descriptors;
     struct pollfd *polled;
@@ -57,6 +57,18 @@ static bool open_parts(struct campaign *campaign, struct error *error) {
                         &campaign->crew.shared, error);
 }
 
+static double cpu_seconds_of(int who) {
+    struct rusage usage;
+    getrusage(who, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+// This survives exec, so it includes whatever a wrapper script ran first.
+static double cpu_seconds_so_far(void) {
+    return cpu_seconds_of(RUSAGE_SELF) + cpu_seconds_of(RUSAGE_CHILDREN);
+}
+
 struct campaign *campaign_open(const struct plan *plan, struct error *error) {
     struct arena arena = {0};
     struct campaign *campaign = ARENA_NEW(&arena, struct campaign);
@@ -66,6 +78,7 @@ struct campaign *campaign_open(const struct plan *plan, struct error *error) {
     campaign->arena = arena;
     campaign->status.plan = plan;
     campaign->start = clock_seconds();
+    campaign->cpu_start = cpu_seconds_so_far();
     campaign->next_checkpoint = 1;
     if (open_parts(campaign, error))
         return campaign;
@@ -127,13 +140,6 @@ bool campaign_is_over(const struct campaign *campaign) {
     return campaign->stepped && !has_workers(campaign) && !campaign->status.waiting;
 }
 
-static double cpu_seconds_of(int who) {
-    struct rusage usage;
-    getrusage(who, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-}
-
 bool campaign_end(struct campaign *campaign, struct error *error) {
     double deadline = campaign->status.seconds + hurried_seconds;
     struct error too_late;
@@ -144,7 +150,7 @@ bool campaign_end(struct campaign *campaign, struct error *error) {
     }
     crew_kill(&campaign->crew);
     inquiry_close(&campaign->inquiry);
-    campaign->status.cpu_seconds = cpu_seconds_of(RUSAGE_SELF) + cpu_seconds_of(RUSAGE_CHILDREN);
+    campaign->status.cpu_seconds = cpu_seconds_so_far() - campaign->cpu_start;
     scratch_remove(scratch_folder(&campaign->arena, campaign->status.plan->out));
     return checkpoint(campaign, error);
 }
