@@ -12,6 +12,7 @@ const struct llvm_defect sched_defects[SCHED_DEFECTS] = {
     [SCHED_STALE_INTERFERENCE] = {"sched-stale-interference"},
     [SCHED_INNER_CALL_REOPENED] = {"sched-inner-call-reopened"},
     [SCHED_UNFOLD_CLOSES_CYCLE] = {"sched-unfold-closes-cycle"},
+    [SCHED_COPIES_CLOSE_CYCLE] = {"sched-copies-close-cycle"},
     [SCHED_RESTORE_SAVED_AGAIN] = {"sched-restore-saved-again"},
     [SCHED_CALL_TAKEN_FOR_REGISTER] = {"sched-call-taken-for-register"},
     [SCHED_UNITS_OUTGROW_VECTOR] = {"sched-units-outgrow-vector"},

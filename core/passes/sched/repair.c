@@ -147,6 +147,9 @@ static struct unit *end_live_range(struct state *state, struct unit *clobberer, 
         new_def = save_around(state, def, reg, clobberer);
     sched_live(state, reg)->def = new_def;
     sched_order_after(state, new_def, clobberer);
+    if (state->result->stuck && new_def->node == DAG_NONE &&
+        dies_like_llvm(state, SCHED_COPIES_CLOSE_CYCLE))
+        return NULL;
     clobberer->ready = false;
     // Repairs can undo one another for ever.
     if (state->units.count > state->unit_limit && !state->cautious) {
