@@ -117,10 +117,10 @@ enum hexagon_kind kind_of(const struct decoder *decoder, const struct mir_operan
     if (mir_is_virtual(operand->reg))
         return operand->subreg ? HEXAGON_WORD : kind_of_virtual(decoder, operand->reg);
     const struct mir_register *reg = mir_register(decoder->target, operand->reg);
-    if (reg->unit_count == 2)
-        return HEXAGON_PAIR;
-    return decoder->dialect->units[reg->units[0]].kind == PHYSICAL_PREDICATE ? HEXAGON_PRED
-                                                                             : HEXAGON_WORD;
+    // A predicate has a second unit, which it shares with the control register that holds all four.
+    if (decoder->dialect->units[reg->units[0]].kind == PHYSICAL_PREDICATE)
+        return HEXAGON_PRED;
+    return reg->unit_count == 2 ? HEXAGON_PAIR : HEXAGON_WORD;
 }
 
 struct physical physical_part(struct decoder *decoder, mir_reg reg, uint32_t word) {
