@@ -1,6 +1,7 @@
 #include "oracles/judge.h"
 
 #include "core/mir/instr.h"
+#include "core/support/strings.h"
 #include "oracles/compare.h"
 #include "oracles/defects.h"
 #include "oracles/diff.h"
@@ -163,7 +164,7 @@ static void quote_first_report(struct text *out, const char *log) {
     const char *line = strstr(log, "*** Bad machine code");
     while (line && *line && *line != '\n') {
         size_t length = strcspn(line, "\n");
-        if (strncmp(line, "- function:", strlen("- function:")) != 0)
+        if (!starts_with(line, "- function:"))
             text_printf(out, "%.*s\n", (int)length, line);
         line += length + (line[length] == '\n');
     }

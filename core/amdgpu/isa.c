@@ -1,6 +1,7 @@
 #include "core/amdgpu/isa.h"
 
 #include "core/mir/operands/registers.h"
+#include "core/support/strings.h"
 
 #include <string.h>
 
@@ -87,7 +88,7 @@ static enum amdgpu_bank bank_of_name(const char *name) {
     if (name[0] != 'v' && name[0] != 'a')
         return AMDGPU_SGPR;
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (!strncmp(name, prefixes[i].prefix, strlen(prefixes[i].prefix)))
+        if (starts_with(name, prefixes[i].prefix))
             return prefixes[i].bank;
     return AMDGPU_SGPR;
 }

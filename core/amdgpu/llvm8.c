@@ -2,9 +2,10 @@
 
 #include "core/analysis/liveness.h"
 #include "core/mir/instr.h"
+#include "core/support/strings.h"
 
 bool llvm8_sets_inactive_lanes(const struct mir_instr *instr) {
-    return strncmp(instr->opcode->name, "V_SET_INACTIVE", strlen("V_SET_INACTIVE")) == 0;
+    return starts_with(instr->opcode->name, "V_SET_INACTIVE");
 }
 
 // The definition that a use is tied to, or NULL. Later releases do not tie V_SET_INACTIVE's.

@@ -1,4 +1,5 @@
 // IR is llvm-reduce's business.
+#include "core/support/strings.h"
 #include "fuzz/reduce/judges.h"
 #include "fuzz/reduce/scratch.h"
 #include "fuzz/subjects/pipeline.h"
@@ -27,7 +28,7 @@ static bool take_output(struct reduction *reduction, struct arena *arena, const 
     if (!file_read(arena, path, &result, &ignored) || !result.length)
         return false;
     const char *ir = result.chars;
-    if (strncmp(ir, "; ModuleID", strlen("; ModuleID")) == 0)
+    if (starts_with(ir, "; ModuleID"))
         ir = strchrnul(ir, '\n');
     const char *run_lines = copy_run_lines(arena, text_string(&reduction->best));
     text_truncate(&reduction->best, 0);

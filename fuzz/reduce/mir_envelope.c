@@ -1,5 +1,6 @@
 // Edits of what surrounds the instructions: other functions, YAML fields and the IR module.
 #include "core/mir/print.h"
+#include "core/support/strings.h"
 #include "fuzz/reduce/mir_edits.h"
 
 #include <ctype.h>
@@ -136,7 +137,7 @@ bool remove_ir(void *draft, struct sites *sites) {
 
 static bool starts_with_word(const char *line, const char *word) {
     line += strspn(line, " ");
-    return strncmp(line, word, strlen(word)) == 0;
+    return starts_with(line, word);
 }
 
 // An entity is one line of the module, or all the lines of a function.

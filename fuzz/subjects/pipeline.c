@@ -1,8 +1,8 @@
 #include "fuzz/subjects/pipeline.h"
 #include "core/support/strings.h"
 
-#include "fuzz/subjects/failure_log.h"
 #include "fuzz/subjects/run_line.h"
+#include "oracles/failure_log.h"
 #include "oracles/guard.h"
 #include "oracles/llc/llc.h"
 #include "oracles/llvm/target.h"

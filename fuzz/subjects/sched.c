@@ -3,6 +3,7 @@
 #include "core/dag/parse.h"
 #include "core/dag/print.h"
 #include "core/dag/validate.h"
+#include "core/support/strings.h"
 #include "fuzz/generate/dag.h"
 #include "fuzz/subjects/run_line.h"
 #include "fuzz/subjects/subject.h"
@@ -67,7 +68,7 @@ static bool is_dag_text(const struct source *source) {
         c += strcspn(c, "\n");
         c += strspn(c, " \t\n");
     }
-    return strncmp(c, "function", strlen("function")) == 0;
+    return starts_with(c, "function");
 }
 
 static bool read_functions(struct arena *arena, struct mir_target *target,

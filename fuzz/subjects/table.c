@@ -1,5 +1,6 @@
 #include "fuzz/subjects/table.h"
 
+#include "core/support/strings.h"
 #include "fuzz/subjects/any_pass.h"
 #include "fuzz/subjects/mir_format.h"
 #include "fuzz/subjects/pipeline.h"
@@ -28,7 +29,7 @@ static const struct subject *find_in(const struct subject *const *table, const c
 }
 
 const struct subject *subject_find(const char *name, struct error *error) {
-    if (strncmp(name, ANY_PASS_PREFIX, strlen(ANY_PASS_PREFIX)) == 0)
+    if (starts_with(name, ANY_PASS_PREFIX))
         return any_pass_subject(name, error);
     const struct subject *found = find_in(subjects, name);
     if (!found)

@@ -1,7 +1,8 @@
 #include "fuzz/triage/cut.h"
 
-#include "fuzz/subjects/failure_log.h"
+#include "core/support/strings.h"
 #include "fuzz/subjects/run_line.h"
+#include "oracles/failure_log.h"
 
 #include <string.h>
 
@@ -85,7 +86,7 @@ static const char *cut_before(struct arena *arena, const char *llc, const struct
 // group of passes, and so are frames, which a stale pointer varies.
 static const char *gist_of(const struct outcome *outcome) {
     const char *message = strchrnul(outcome->symptom, ':');
-    return strncmp(message, ": crash", strlen(": crash")) == 0 ? "" : message;
+    return starts_with(message, ": crash") ? "" : message;
 }
 
 // MIR does not hold all that a pass may rely on, such as the IR that a selector reads.

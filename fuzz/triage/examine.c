@@ -4,11 +4,11 @@
 #include "fuzz/findings/errand.h"
 #include "fuzz/findings/json_text.h"
 #include "fuzz/findings/rerun.h"
-#include "fuzz/subjects/failure_log.h"
 #include "fuzz/subjects/mir_format.h"
 #include "fuzz/subjects/run_line.h"
 #include "fuzz/triage/cut.h"
 #include "fuzz/triage/log.h"
+#include "oracles/failure_log.h"
 #include "oracles/llvm/target.h"
 
 #include <fnmatch.h>

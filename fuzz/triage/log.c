@@ -1,5 +1,6 @@
 #include "fuzz/triage/log.h"
 
+#include "core/support/strings.h"
 #include "core/support/text.h"
 
 #include <string.h>
@@ -30,7 +31,7 @@ static void clean_line(struct text *out, const char *line, const char *end) {
         if (line[0] == '\033' && line[1] == '[') {
             line += 2 + strspn(line + 2, "0123456789;");
             line += line < end;
-        } else if (strncmp(line, from_clang, strlen(from_clang)) == 0) {
+        } else if (starts_with(line, from_clang)) {
             text_puts(out, "LLVM ERROR: ");
             line += strlen(from_clang);
         } else {

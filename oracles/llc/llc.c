@@ -1,5 +1,7 @@
 #include "oracles/llc/llc.h"
 
+#include "core/support/strings.h"
+#include "oracles/failure_log.h"
 #include "oracles/guard.h"
 #include "oracles/process.h"
 #include "oracles/symptom.h"
@@ -101,20 +103,12 @@ bool llc_can_run(const struct llc *llc, const struct mir_target *target, const c
     return ok;
 }
 
-static size_t find_culprit(const struct batch *batch, const char *log) {
-    static const char *const markers[] = {"- function:    ", "on function '@"};
-    for (size_t m = 0; m < COUNT_OF(markers); m++) {
-        const char *name = strstr(log, markers[m]);
-        if (!name)
-            continue;
-        name += strlen(markers[m]);
-        size_t length = strcspn(name, "'\n");
-        for (size_t i = 0; i < batch->count; i++)
-            if (strncmp(batch->functions[i]->name, name, length) == 0 &&
-                !batch->functions[i]->name[length])
-                return i;
-    }
-    return batch->count;
+static size_t find_culprit(struct arena *arena, const struct batch *batch, const char *log) {
+    const char *name = failure_log_function(arena, log);
+    size_t index = 0;
+    while (index < batch->count && !same_text(batch->functions[index]->name, name))
+        index++;
+    return index;
 }
 
 // A failure before any pass has started is the input's.
@@ -146,7 +140,7 @@ static bool run_stage(const struct llc *llc, struct arena *arena, struct batch *
     } else {
         batch->aborted = true;
         batch->failure = explain_failure(arena, &process);
-        batch->culprit = find_culprit(batch, text_string(&process.errors));
+        batch->culprit = find_culprit(arena, batch, text_string(&process.errors));
     }
     process_free(&process);
     return true;

@@ -1,6 +1,7 @@
 // Any bytes are refused with a place, or print as a text that parses and prints as itself.
 #include "core/mir/parse.h"
 #include "core/mir/print.h"
+#include "core/support/strings.h"
 #include "oracles/llvm/target.h"
 
 #include <assert.h>
@@ -18,7 +19,7 @@ static bool reprint(const char *chars, size_t length, const struct mir_parse_opt
                   mir_parse(&arena, &source, options, &module, &error);
     if (parsed)
         mir_print_module(out, module.functions.items, module.functions.count);
-    assert(parsed || !strncmp(error.message, "input:", strlen("input:")));
+    assert(parsed || starts_with(error.message, "input:"));
     arena_free(&arena);
     return parsed;
 }

@@ -1,5 +1,6 @@
 #include "core/mir/text/ir.h"
 
+#include "core/support/strings.h"
 #include "core/support/text.h"
 
 #include <ctype.h>
@@ -57,7 +58,7 @@ static char *unquote(struct arena *arena, struct span token) {
 static bool is_calling_convention(struct span word) {
     static const char *const prefixes[] = {"amdgpu_", "spir_", "ptx_", "cc"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (!strncmp(word.chars, prefixes[i], strlen(prefixes[i])))
+        if (starts_with(word.chars, prefixes[i]))
             return true;
     return isalpha((unsigned char)*word.chars) && word.length > 2 &&
            !strncmp(word.chars + word.length - 2, "cc", 2);

@@ -1,4 +1,5 @@
 // Turns instructions into ops.
+#include "core/support/strings.h"
 #include "oracles/exec/wave/lanes.h"
 #include "oracles/exec/wave/program.h"
 
@@ -134,7 +135,7 @@ static bool asm_has_effects(const struct mir_instr *instr) {
 // The interpreter's memory is one digest, so only accesses that keep their order may share it.
 static bool may_be_reordered(const struct mir_instr *instr) {
     if (instr->annotations && instr->annotations->memory_count)
-        return strncmp(instr->annotations->memory[0], "(volatile ", strlen("(volatile ")) != 0;
+        return !starts_with(instr->annotations->memory[0], "(volatile ");
     return !amdgpu_is(instr, AMDGPU_SCRATCH);
 }
 
@@ -290,7 +291,7 @@ static bool decode_shuffle(struct decoder *decoder, const struct mir_instr *inst
     op->shuffle = shuffle;
     add_use(decoder, op, place_of(decoder, &instr->operands[old]));
     add_use(decoder, op, place_of(decoder, &instr->operands[source]));
-    if (!has_old || !strncmp(instr->opcode->name, "V_MOV_B32", strlen("V_MOV_B32"))) {
+    if (!has_old || starts_with(instr->opcode->name, "V_MOV_B32")) {
         add_defs(decoder, op);
         return true;
     }

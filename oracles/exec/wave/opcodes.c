@@ -1,5 +1,6 @@
 #include "oracles/exec/wave/opcodes.h"
 
+#include "core/support/strings.h"
 #include "oracles/exec/wave/lanes.h"
 
 #include <string.h>
@@ -111,7 +112,7 @@ static const char *const wave_effects[] = {"S_SENDMSG", "S_BARRIER", "S_TRAP", "
 
 static bool starts_with_any(const char *name, const char *const *prefixes, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (!strncmp(name, prefixes[i], strlen(prefixes[i])))
+        if (starts_with(name, prefixes[i]))
             return true;
     return false;
 }
@@ -218,7 +219,7 @@ static struct semantics classify(const struct mir_opcode *opcode) {
                                       0,         row->traits | width, opaque.hash};
     if (read_comparison(opcode->name, length, &semantics))
         return semantics;
-    if (!strncmp(opcode->name, "V_MOV_B32_dpp8", strlen("V_MOV_B32_dpp8")))
+    if (starts_with(opcode->name, "V_MOV_B32_dpp8"))
         return (struct semantics){OP_SHUFFLE, SHUFFLE_DPP8, .hash = opaque.hash};
     if (opcode->target_flags & AMDGPU_DPP && !strstr(opcode->name, "dpp8"))
         return (struct semantics){OP_SHUFFLE, SHUFFLE_DPP, .hash = opaque.hash};

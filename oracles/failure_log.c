@@ -1,4 +1,4 @@
-#include "fuzz/subjects/failure_log.h"
+#include "oracles/failure_log.h"
 
 #include "oracles/symptom.h"
 
