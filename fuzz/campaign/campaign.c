@@ -3,7 +3,7 @@
 #include "core/support/clock.h"
 #include "fuzz/campaign/crew.h"
 #include "fuzz/campaign/inquiry.h"
-#include "fuzz/reduce/scratch.h"
+#include "fuzz/support/scratch.h"
 
 #include <math.h>
 #include <poll.h>

@@ -4,7 +4,7 @@
 // and remove files at any time.
 #pragma once
 
-#include "fuzz/findings/listing.h"
+#include "fuzz/support/listing.h"
 
 // Appends the paths in a folder, newest first. A folder that cannot be read has none.
 void corpus_list(struct arena *arena, const char *folder, struct listing *list);

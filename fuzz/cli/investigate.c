@@ -3,8 +3,8 @@
 #include "fuzz/cli/invocation.h"
 #include "fuzz/findings/confirm.h"
 #include "fuzz/findings/errand.h"
-#include "fuzz/findings/json_text.h"
 #include "fuzz/subjects/pipeline.h"
+#include "fuzz/support/json_text.h"
 #include "fuzz/triage/examine.h"
 #include "oracles/guard.h"
 

@@ -1,8 +1,8 @@
 #include "fuzz/campaign/merge.h"
 #include "fuzz/cli/output.h"
-#include "fuzz/findings/listing.h"
 #include "fuzz/report/figures.h"
 #include "fuzz/report/summary.h"
+#include "fuzz/support/listing.h"
 
 #include <stdio.h>
 

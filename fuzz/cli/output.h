@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fuzz/cli/invocation.h"
-#include "fuzz/findings/json_text.h"
+#include "fuzz/support/json_text.h"
 
 // Prints one line of JSON on standard output, and releases the value.
 void print_json_line(json_t *value);

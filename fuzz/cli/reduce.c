@@ -3,8 +3,8 @@
 #include "core/support/clock.h"
 #include "fuzz/cli/output.h"
 #include "fuzz/findings/confirm.h"
-#include "fuzz/findings/json_text.h"
 #include "fuzz/subjects/pipeline.h"
+#include "fuzz/support/json_text.h"
 
 #include <inttypes.h>
 #include <signal.h>

@@ -2,7 +2,7 @@
 #include "fuzz/engines/afl_target.h"
 #include "fuzz/generate/breeder.h"
 #include "fuzz/paths.h"
-#include "fuzz/reduce/scratch.h"
+#include "fuzz/support/scratch.h"
 #include "oracles/process.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "fuzz/findings/errand.h"
 
-#include "fuzz/findings/json_text.h"
+#include "fuzz/support/json_text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // A finding's name, and its JSON.
 #include "fuzz/findings/finding.h"
 
-#include "fuzz/findings/json_text.h"
+#include "fuzz/support/json_text.h"
 
 #include <ctype.h>
 #include <stddef.h>

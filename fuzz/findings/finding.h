@@ -7,8 +7,8 @@
 //     report.md      a draft for LLVM's tracker
 #pragma once
 
-#include "fuzz/findings/listing.h"
 #include "fuzz/subjects/subject.h"
+#include "fuzz/support/listing.h"
 
 #include <jansson.h>
 

@@ -1,8 +1,8 @@
 // Findings on disk.
 #include "fuzz/findings/finding.h"
-#include "fuzz/findings/listing.h"
 #include "fuzz/findings/write_up.h"
-#include "fuzz/reduce/scratch.h"
+#include "fuzz/support/listing.h"
+#include "fuzz/support/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>

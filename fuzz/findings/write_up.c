@@ -1,8 +1,8 @@
 #include "fuzz/findings/write_up.h"
 
-#include "fuzz/findings/escape.h"
 #include "fuzz/subjects/pipeline.h"
 #include "fuzz/subjects/run_line.h"
+#include "fuzz/support/escape.h"
 
 #include <string.h>
 

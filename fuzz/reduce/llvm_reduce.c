@@ -1,8 +1,8 @@
 // IR is llvm-reduce's business.
 #include "core/support/strings.h"
 #include "fuzz/reduce/judges.h"
-#include "fuzz/reduce/scratch.h"
 #include "fuzz/subjects/pipeline.h"
+#include "fuzz/support/scratch.h"
 
 #include <string.h>
 

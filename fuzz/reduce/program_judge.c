@@ -2,7 +2,7 @@
 #include "core/mir/print.h"
 #include "fuzz/reduce/judges.h"
 #include "fuzz/reduce/mir_edits.h"
-#include "fuzz/reduce/scratch.h"
+#include "fuzz/support/scratch.h"
 
 #include <poll.h>
 #include <string.h>

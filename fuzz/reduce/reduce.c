@@ -1,9 +1,9 @@
 #include "fuzz/reduce/reduce.h"
-#include "core/support/strings.h"
 
+#include "core/support/strings.h"
 #include "fuzz/reduce/judges.h"
-#include "fuzz/reduce/scratch.h"
 #include "fuzz/subjects/pipeline.h"
+#include "fuzz/support/scratch.h"
 #include "oracles/guard.h"
 
 #include <string.h>

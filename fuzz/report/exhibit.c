@@ -1,8 +1,8 @@
 #include "fuzz/report/exhibit.h"
 
 #include "core/mir/print.h"
-#include "fuzz/findings/escape.h"
 #include "fuzz/subjects/mir_format.h"
+#include "fuzz/support/escape.h"
 
 #include <string.h>
 

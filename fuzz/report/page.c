@@ -1,10 +1,10 @@
 #include "fuzz/report/page.h"
 
-#include "fuzz/findings/escape.h"
 #include "fuzz/report/chart.h"
 #include "fuzz/report/exhibit.h"
 #include "fuzz/report/figures.h"
 #include "fuzz/report/summary.h"
+#include "fuzz/support/escape.h"
 
 #include <math.h>
 #include <stdarg.h>

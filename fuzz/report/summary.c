@@ -1,8 +1,8 @@
 #include "fuzz/report/summary.h"
 
-#include "fuzz/findings/escape.h"
-#include "fuzz/findings/json_text.h"
 #include "fuzz/report/figures.h"
+#include "fuzz/support/escape.h"
+#include "fuzz/support/json_text.h"
 
 #include <math.h>
 #include <stdlib.h>

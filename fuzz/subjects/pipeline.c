@@ -1,6 +1,6 @@
 #include "fuzz/subjects/pipeline.h"
-#include "core/support/strings.h"
 
+#include "core/support/strings.h"
 #include "fuzz/subjects/run_line.h"
 #include "oracles/failure_log.h"
 #include "oracles/guard.h"

@@ -1,11 +1,11 @@
 #include "fuzz/triage/examine.h"
-#include "core/support/strings.h"
 
+#include "core/support/strings.h"
 #include "fuzz/findings/errand.h"
-#include "fuzz/findings/json_text.h"
 #include "fuzz/findings/rerun.h"
 #include "fuzz/subjects/mir_format.h"
 #include "fuzz/subjects/run_line.h"
+#include "fuzz/support/json_text.h"
 #include "fuzz/triage/cut.h"
 #include "fuzz/triage/log.h"
 #include "oracles/failure_log.h"

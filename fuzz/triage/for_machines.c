@@ -1,6 +1,6 @@
 // JSON Lines, JUnit and SARIF.
-#include "fuzz/findings/escape.h"
-#include "fuzz/findings/json_text.h"
+#include "fuzz/support/escape.h"
+#include "fuzz/support/json_text.h"
 #include "fuzz/triage/formats.h"
 
 #include <stdlib.h>

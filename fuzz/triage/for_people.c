@@ -1,5 +1,5 @@
 // The terminal's table and the Markdown summary.
-#include "fuzz/findings/escape.h"
+#include "fuzz/support/escape.h"
 #include "fuzz/triage/formats.h"
 
 #include <inttypes.h>

@@ -1,11 +1,11 @@
 // Triage goes in rounds of child processes: examine each input, confirm each failure, and reduce
 // as many as it takes to name every cause and give it a small example.
 #include "fuzz/triage/triage.h"
-#include "core/support/strings.h"
 
+#include "core/support/strings.h"
 #include "fuzz/findings/confirm.h"
 #include "fuzz/findings/errand.h"
-#include "fuzz/findings/json_text.h"
+#include "fuzz/support/json_text.h"
 #include "fuzz/triage/examine.h"
 
 #include <poll.h>

@@ -1,7 +1,7 @@
 // A worker's bookkeeping, with a stand-in for the oracles that can fail or die on demand.
 #include "fuzz/campaign/sample.h"
 #include "fuzz/engines/engine.h"
-#include "fuzz/reduce/scratch.h"
+#include "fuzz/support/scratch.h"
 #include "tests/unit/harness.h"
 
 #include <signal.h>

@@ -1,7 +1,7 @@
 #include "fuzz/findings/baseline.h"
-#include "fuzz/findings/escape.h"
 #include "fuzz/findings/signature.h"
-#include "fuzz/reduce/scratch.h"
+#include "fuzz/support/escape.h"
+#include "fuzz/support/scratch.h"
 #include "tests/unit/harness.h"
 
 #include <string.h>

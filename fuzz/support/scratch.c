@@ -1,4 +1,4 @@
-#include "fuzz/reduce/scratch.h"
+#include "fuzz/support/scratch.h"
 
 #include <errno.h>
 #include <ftw.h>

@@ -1,4 +1,4 @@
-#include "fuzz/findings/listing.h"
+#include "fuzz/support/listing.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "fuzz/findings/escape.h"
+#include "fuzz/support/escape.h"
 
 #include <ctype.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
-#include "fuzz/findings/json_text.h"
+#include "fuzz/support/json_text.h"
 
-#include "fuzz/findings/escape.h"
+#include "fuzz/support/escape.h"
 
 json_t *json_text(const char *string) {
     if (!string)
