@@ -1,7 +1,7 @@
 // Turns instructions into ops.
 #include "core/support/strings.h"
 #include "oracles/exec/wave/lanes.h"
-#include "oracles/exec/wave/program.h"
+#include "oracles/exec/wave/memory.h"
 
 #include <string.h>
 
@@ -132,7 +132,7 @@ static bool asm_has_effects(const struct mir_instr *instr) {
            constant_value(&instr->operands[FLAGS_OPERAND]) & (HAS_SIDE_EFFECTS | MAY_STORE);
 }
 
-// The interpreter's memory is one digest, so only accesses that keep their order may share it.
+// Only accesses that keep their order may share the digest of memory.
 static bool may_be_reordered(const struct mir_instr *instr) {
     if (instr->annotations && instr->annotations->memory_count)
         return !starts_with(instr->annotations->memory[0], "(volatile ");
@@ -158,8 +158,10 @@ static void finish_opaque(struct decoder *decoder, struct op *op, uint32_t first
         op->is.kind = OP_VECTOR_OPAQUE;
     if (asm_has_effects(instr))
         op->is.traits |= TRAIT_EFFECT;
-    if (decoder->reading & READ_FOR_ANY_PASS && may_be_reordered(instr))
+    if (decoder->reading & READ_FOR_ANY_PASS && may_be_reordered(instr)) {
         op->is.traits &= ~(TRAIT_READS_MEMORY | TRAIT_WRITES_MEMORY);
+        decode_access(decoder->arena, op);
+    }
 }
 
 static void decode_opaque(struct decoder *decoder, const struct mir_instr *instr,

@@ -171,7 +171,9 @@ static void execute(struct wave *wave, const struct op *op, struct lanes lanes) 
         [OP_RETURN] = execute_return,       [OP_EARLY_TERMINATE] = execute_early_terminate,
         [OP_KILL] = execute_kill,           [OP_LIVE_QUERY] = execute_live_query,
     };
-    if (op->is.kind >= OP_SCALAR_COPY && op->is.kind <= OP_SCALAR_BITS)
+    if (op->access)
+        execute_access(wave, op, lanes);
+    else if (op->is.kind >= OP_SCALAR_COPY && op->is.kind <= OP_SCALAR_BITS)
         execute_scalar(wave, op);
     else if (op->is.kind >= OP_VECTOR_COPY && op->is.kind <= OP_SET_INACTIVE)
         execute_vector(wave, op, lanes);

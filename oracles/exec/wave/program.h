@@ -34,6 +34,7 @@ struct op {
         uint32_t target; // of a branch: an index into `blocks`
         const struct shuffle *shuffle;
     };
+    const struct access *access; // of an opaque op that uses memory by address, or NULL
     const struct mir_instr *instr;
 };
 
