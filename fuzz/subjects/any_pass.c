@@ -17,6 +17,7 @@ static const struct place {
     bool live_intervals;
 } places[] = {
     {&hexagon_ssa_place, ",hexagon-isel,", ",livevars,", false},
+    {&amdgpu_lowered_place, ",si-wqm,", ",greedy,", true},
     {&amdgpu_late_place, ",twoaddressinstruction,", ",greedy,", true},
 };
 

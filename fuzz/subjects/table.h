@@ -7,4 +7,4 @@ extern const struct subject gen_pred_subject, operands_subject, sched_subject, w
     wwm_liveness_subject;
 
 // These have only a generator and its targets, which pass:NAME borrows.
-extern const struct subject hexagon_ssa_place, amdgpu_late_place;
+extern const struct subject hexagon_ssa_place, amdgpu_late_place, amdgpu_lowered_place;

@@ -6,15 +6,29 @@ enum { REACH = 12 };
 static const uint8_t tuple_widths[] = {2, 2, 2, 3, 4, 4, 8, 16};
 
 static void find_classes(struct basics *basics, struct mir_target *target) {
-    basics->vectors[1] = mir_class_named(target, "vgpr_32");
-    for (size_t i = 0; i < COUNT_OF(tuple_widths); i++)
-        basics->vectors[tuple_widths[i]] =
-            mir_class_named(target, arena_printf(&target->arena, "vreg_%d", 32 * tuple_widths[i]));
-    for (int word = 0; word < WIDEST_TUPLE; word++)
-        basics->words[word] =
-            (uint16_t)mir_subreg_named(target, arena_printf(&target->arena, "sub%d", word));
-    basics->scalar = mir_class_named(target, "sreg_32_xm0_xexec");
+    static const char *const names[WIDEST_TUPLE + 1][2] = {
+        [1] = {"vgpr_32", "sreg_32_xm0_xexec"}, [2] = {"vreg_64", "sreg_64_xexec"},
+        [3] = {"vreg_96", "sgpr_96"},           [4] = {"vreg_128", "sgpr_128"},
+        [8] = {"vreg_256", "sgpr_256"},         [16] = {"vreg_512", "sgpr_512"},
+    };
+    for (size_t words = 0; words < COUNT_OF(names); words++)
+        if (names[words][0]) {
+            basics->vectors[words] = mir_class_named(target, names[words][0]);
+            basics->scalars[words] = mir_class_named(target, names[words][1]);
+        }
+    basics->scalar = basics->scalars[1];
     basics->half = mir_class_named(target, "vgpr_16");
+}
+
+static void find_parts(struct basics *basics, struct mir_target *target) {
+    for (int first = 0; first < WIDEST_TUPLE; first++) {
+        const char *name = arena_printf(&target->arena, "sub%d", first);
+        for (int words = 1; words < WIDEST_TUPLE && first + words <= WIDEST_TUPLE; words++) {
+            if (basics->vectors[words])
+                basics->parts[words][first] = (uint16_t)mir_subreg_named(target, name);
+            name = arena_printf(&target->arena, "%s_sub%d", name, first + words);
+        }
+    }
 }
 
 static const void *find_basics(struct mir_target *target) {
@@ -29,16 +43,17 @@ static const void *find_basics(struct mir_target *target) {
         {&basics->add, "V_ADD_U32_e32"},
         {&basics->bit_and, "V_AND_B32_e32"},
         {&basics->select, "V_CNDMASK_B32_e64"},
+        {&basics->store, "DS_WRITE_B32_gfx9"},
         {&basics->is_above, "V_CMP_GT_U32_e64"},
         {&basics->is_greater, "V_CMP_GT_I32_e64"},
         {&basics->is_equal, "V_CMP_EQ_U32_e64"},
         {&basics->differs, "V_CMP_NE_U32_e64"},
+        {&basics->differs_in_vcc, "V_CMP_NE_U32_e32"},
         {&basics->read_first_lane, "V_READFIRSTLANE_B32"},
         {&basics->scalar_move, "S_MOV_B32"},
         {&basics->scalar_add, "S_ADD_I32"},
         {&basics->scalar_select, "S_CSELECT_B32"},
         {&basics->scalar_is_greater, "S_CMP_GT_I32"},
-        {&basics->marker, "S_NOP"},
         {&basics->branch, "S_BRANCH"},
         {&basics->if_scc[0], "S_CBRANCH_SCC0"},
         {&basics->if_scc[1], "S_CBRANCH_SCC1"},
@@ -50,6 +65,7 @@ static const void *find_basics(struct mir_target *target) {
     for (size_t i = 0; i < COUNT_OF(opcodes); i++)
         *opcodes[i].opcode = mir_opcode_named(target, opcodes[i].name);
     find_classes(basics, target);
+    find_parts(basics, target);
     return basics;
 }
 
@@ -67,31 +83,6 @@ void builder_finish(struct builder *builder) {
         if (only && mir_is_def(only) && !only->references.next)
             only->flags |= MIR_DEAD;
     }
-}
-
-// Instructions are made nearly in the order in which they run, so their ids stand in for it.
-static bool seems_read(const struct mir_function *function, const struct mir_operand *def) {
-    mir_lanes lanes = mir_subreg(function->target, def->subreg)->lanes;
-    uint32_t next_read = UINT32_MAX, next_write = UINT32_MAX;
-    MIR_EACH_REFERENCE (other, function, def->reg) {
-        uint32_t id = other->instr->id, *next = mir_is_def(other) ? &next_write : &next_read;
-        if (id > def->instr->id && id < *next && !(other->flags & MIR_DEBUG_USE) &&
-            (!other->subreg || mir_subreg(function->target, other->subreg)->lanes & lanes))
-            *next = id;
-    }
-    return next_read != UINT32_MAX && next_read <= next_write;
-}
-
-void builder_read_every_part(struct builder *builder) {
-    const struct mir_opcode *reader = builder->basics->marker;
-    MIR_EACH_BLOCK (block, builder->function)
-        MIR_EACH_INSTR (instr, block) {
-            const struct mir_operand *def = instr->operands;
-            if (instr->operand_count && mir_is_def(def) && def->subreg &&
-                !seems_read(builder->function, def))
-                MIR_BUILD(block, instr->next, reader, mir_imm(0),
-                          mir_reg_operand(def->reg, def->subreg, MIR_IMPLICIT));
-        }
 }
 
 static bool overwrites_scc(const struct builder *builder, const struct mir_opcode *opcode) {
@@ -141,7 +132,7 @@ static struct mir_operand next_tuple_word(struct builder *builder) {
         builder_offer(builder, VALUE_TUPLE, mir_use(reg))->doubtful = builder->filling.doubtful;
     if (builder->filling.defined == words || (order >= 3 && builder_chance(builder, 50)))
         builder->filling.reg = 0;
-    return mir_reg_operand(reg, builder->basics->words[word],
+    return mir_reg_operand(reg, builder->basics->parts[1][word],
                            order ? MIR_DEF : MIR_DEF | MIR_UNDEF);
 }
 
@@ -222,21 +213,6 @@ struct mir_operand builder_pick_certain(struct builder *builder, enum value_kind
     return pick(builder, kind, true);
 }
 
-struct mir_operand builder_pick_tuple(struct builder *builder, uint32_t words) {
-    const struct mir_class *reg_class = builder->basics->vectors[words];
-    const struct value *value = builder_find(builder, VALUE_TUPLE, false);
-    if (value && mir_vreg(builder->function, value->reg)->reg_class == reg_class)
-        return builder_read(builder, value);
-    mir_reg reg = mir_vreg_new(builder->function, reg_class);
-    for (uint32_t word = 0; word < words; word++)
-        EMIT(builder, builder->basics->copy,
-             mir_reg_operand(reg, builder->basics->words[word],
-                             word ? MIR_DEF : MIR_DEF | MIR_UNDEF),
-             builder_pick(builder, VALUE_VECTOR));
-    builder_offer(builder, VALUE_TUPLE, mir_use(reg));
-    return mir_use(reg);
-}
-
 void builder_keep_scc(struct builder *builder) {
     MIR_EACH_OPERAND (operand, builder->block->last)
         operand->flags &= ~MIR_DEAD;
@@ -269,6 +245,31 @@ struct scope builder_scope(const struct builder *builder) {
     for (size_t kind = 0; kind < VALUE_KINDS; kind++)
         scope.counts[kind] = builder->pools[kind].count;
     return scope;
+}
+
+// Uses come last in a register's list, and its first entry leads back to its last.
+static bool is_read(const struct builder *builder, const struct value *value) {
+    return !mir_is_def(mir_first_reference(builder->function, value->reg)->references.previous);
+}
+
+// Certain values are summed. A doubtful one would spoil the sum, so it is stored by itself.
+void builder_drain(struct builder *builder, const struct scope *scope) {
+    const struct basics *basics = builder->basics;
+    struct mir_operand address = mir_use(builder->pools[VALUE_VECTOR].items[0].reg), sum = address;
+    for (enum value_kind kind = VALUE_VECTOR; kind <= VALUE_SCALAR; kind++)
+        for (uint32_t i = scope->counts[kind]; i < builder->pools[kind].count; i++) {
+            const struct value *value = &builder->pools[kind].items[i];
+            if (is_read(builder, value) && !builder_chance(builder, value->subreg ? 50 : 10))
+                continue;
+            struct mir_operand word = mir_reg_operand(value->reg, value->subreg, 0);
+            if (!value->doubtful)
+                sum = EMIT_INTO(builder, builder_new(builder, basics->vectors[1]), basics->add,
+                                word, sum);
+            else if (kind == VALUE_VECTOR)
+                EMIT(builder, basics->store, address, word, mir_imm(0), mir_imm(0));
+        }
+    if (sum.reg != address.reg)
+        EMIT(builder, basics->store, address, sum, mir_imm(0), mir_imm(0));
 }
 
 void builder_leave_scope(struct builder *builder, const struct scope *scope) {

@@ -8,10 +8,12 @@
 #include "core/support/rng.h"
 
 enum value_kind {
-    VALUE_VECTOR,     // 32 bits in each lane: a VGPR, or one word of a tuple
-    VALUE_SCALAR,     // 32 bits for the wave
-    VALUE_MASK,       // a bit for each lane
-    VALUE_TUPLE,      // a wide VGPR with every word defined
+    VALUE_VECTOR, // 32 bits in each lane: a VGPR, or one word of a tuple
+    VALUE_SCALAR, // 32 bits for the wave
+    VALUE_MASK,   // a bit for each lane
+    VALUE_TUPLE,  // a wide VGPR with every word defined
+    VALUE_SCALAR_TUPLE,
+    VALUE_FLAG,       // a VGPR that holds a uniform condition as 0 or 1
     VALUE_WHOLE_WAVE, // a VGPR that waits for the STRICT_WWM that will read its inactive lanes
     VALUE_KINDS
 };
@@ -33,13 +35,14 @@ enum { WIDEST_TUPLE = 16 };
 
 // The classes and opcodes that every shader uses, for one target.
 struct basics {
-    const struct mir_class *vectors[WIDEST_TUPLE + 1]; // by their words; NULL for unused widths
+    // By their words; NULL for unused widths.
+    const struct mir_class *vectors[WIDEST_TUPLE + 1], *scalars[WIDEST_TUPLE + 1];
     const struct mir_class *scalar, *half;
-    uint16_t words[WIDEST_TUPLE]; // sub0, sub1, ...
-    const struct mir_opcode *copy, *implicit_def, *move, *add, *bit_and, *select;
-    const struct mir_opcode *is_above, *is_greater, *is_equal, *differs, *read_first_lane;
-    const struct mir_opcode *scalar_move, *scalar_add, *scalar_select;
-    const struct mir_opcode *scalar_is_greater, *marker;
+    uint16_t parts[WIDEST_TUPLE][WIDEST_TUPLE]; // sub-registers, by their words and their first
+    const struct mir_opcode *copy, *implicit_def, *move, *add, *bit_and, *select, *store;
+    const struct mir_opcode *is_above, *is_greater, *is_equal, *differs, *differs_in_vcc;
+    const struct mir_opcode *read_first_lane, *scalar_move, *scalar_add, *scalar_select;
+    const struct mir_opcode *scalar_is_greater;
     const struct mir_opcode *branch, *if_scc[2], *if_vcc[2], *if_exec[2]; // zero, not zero
 };
 
@@ -48,7 +51,8 @@ struct builder {
     struct mir_block *block; // instructions go at its end
     const struct amdgpu *gpu;
     const struct basics *basics;
-    struct rng *rng; // the current gene's details
+    struct rng *rng;    // the current gene's details
+    bool has_sequences; // REG_SEQUENCE has not been lowered yet
 
     LIST(struct value) pools[VALUE_KINDS];
     uint16_t divergence;
@@ -70,8 +74,6 @@ struct builder {
 struct builder builder_start(struct mir_function *function, struct rng *rng);
 // Marks the definitions that nothing reads as dead, as LLVM's pipeline has by then.
 void builder_finish(struct builder *builder);
-// Gives a reader to each definition of a tuple's part that seems to have none.
-void builder_read_every_part(struct builder *builder);
 
 static inline bool builder_chance(struct builder *builder, uint32_t percent) {
     return rng_percent(builder->rng, percent);
@@ -119,9 +121,14 @@ struct value *builder_find(struct builder *builder, enum value_kind kind, bool c
 struct mir_operand builder_read(struct builder *builder, const struct value *value);
 struct mir_operand builder_pick(struct builder *builder, enum value_kind kind);
 struct mir_operand builder_pick_certain(struct builder *builder, enum value_kind kind);
-struct mir_operand builder_pick_tuple(struct builder *builder, uint32_t words);
 // An immediate that every encoding takes inline.
 struct mir_operand builder_constant(struct builder *builder);
+
+// A scalar that changed in a divergent region would tell which lanes went there.
+static inline bool builder_may_change_scalar(const struct builder *builder,
+                                             const struct value *value) {
+    return !value->read_only && !value->subreg && value->divergence == builder->divergence;
+}
 
 // A new, certain mask with no bit for an inactive lane.
 struct mir_operand builder_compare(struct builder *builder);
@@ -134,5 +141,8 @@ void builder_keep_scc(struct builder *builder);
 void builder_settle_scc(struct builder *builder);
 
 struct scope builder_scope(const struct builder *builder);
+// Stores the words offered since that nothing has read, and some others. A wrong one then shows,
+// and each holds its register until here.
+void builder_drain(struct builder *builder, const struct scope *scope);
 // Forgets the values offered since, whose definitions no longer dominate.
 void builder_leave_scope(struct builder *builder, const struct scope *scope);

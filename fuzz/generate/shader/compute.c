@@ -16,9 +16,7 @@ void step_assign(struct shader *shader) {
     enum value_kind kind = scalar ? VALUE_SCALAR : VALUE_VECTOR;
     struct mir_operand source = builder_pick_certain(builder, kind);
     const struct value *value = builder_find(builder, kind, false);
-    // A scalar that changed in a divergent region would tell which lanes went there.
-    if (!value || value->read_only ||
-        (scalar && (value->divergence != builder->divergence || value->subreg)))
+    if (!value || value->read_only || (scalar && !builder_may_change_scalar(builder, value)))
         return;
     struct mir_operand variable = builder_read(builder, value);
     if (variable.subreg && builder_chance(builder, 50))
@@ -26,6 +24,19 @@ void step_assign(struct shader *shader) {
     else
         EMIT(builder, scalar ? builder->basics->scalar_add : builder->basics->add,
              operand_writing(variable), source, variable);
+}
+
+// What is left of a phi of lane masks.
+void step_assign_mask(struct shader *shader) {
+    struct builder *builder = &shader->builder;
+    struct mir_operand source = builder_pick_certain(builder, VALUE_MASK);
+    const struct value *value = builder_find(builder, VALUE_MASK, false);
+    if (!value || !builder_may_change_scalar(builder, value))
+        return;
+    struct mir_operand variable = builder_read(builder, value);
+    enum amdgpu_mask_op op = builder_chance(builder, 50) ? AMDGPU_MASK_ANDN2 : AMDGPU_MASK_OR;
+    EMIT(builder, builder->gpu->mask_ops[op], operand_writing(variable), variable,
+         builder_chance(builder, 30) ? mir_use(builder->gpu->exec) : source);
 }
 
 void step_copy(struct shader *shader) {
@@ -48,57 +59,7 @@ void step_copy(struct shader *shader) {
         struct mir_operand source = builder_pick(builder, choice < 6 ? VALUE_SCALAR : VALUE_VECTOR);
         copy = EMIT_INTO(builder, builder_new_vector(builder), basics->copy, source);
     }
-    forms_offer_result(&shader->forms, copy);
-}
-
-static struct mir_operand word_of(const struct builder *builder, mir_reg tuple, uint32_t word) {
-    return mir_reg_operand(tuple, builder->basics->words[word], 0);
-}
-
-static void swap_words(struct builder *builder, struct mir_operand a, struct mir_operand b) {
-    const struct basics *basics = builder->basics;
-    struct mir_operand held =
-        EMIT_INTO(builder, builder_new(builder, basics->vectors[1]), basics->copy, a);
-    EMIT(builder, basics->copy, operand_writing(a), b);
-    EMIT(builder, basics->copy, operand_writing(b), held);
-}
-
-// Takes a pair out of a tuple, swaps two of its words in place, or replaces a word in a copy.
-void step_edit_tuple(struct shader *shader) {
-    struct builder *builder = &shader->builder;
-    const struct basics *basics = builder->basics;
-    const struct value *found = builder_find(builder, VALUE_TUPLE, true);
-    struct mir_operand tuple = found ? builder_read(builder, found)
-                                     : builder_pick_tuple(builder, 2 + builder_below(builder, 3));
-    const struct mir_class *reg_class = mir_vreg(builder->function, tuple.reg)->reg_class;
-    uint32_t words = reg_class->bits / 32, word = builder_below(builder, words);
-    uint32_t choice = builder_below(builder, 3);
-    if (choice == 0 && words > 2) {
-        tuple.subreg = shader->specials->pairs[word % (words == 3 ? 2 : 3)];
-        tuple = EMIT_INTO(builder, builder_new(builder, basics->vectors[2]), basics->copy, tuple);
-    } else if (choice == 1) {
-        swap_words(builder, word_of(builder, tuple.reg, word),
-                   word_of(builder, tuple.reg, (word + 1) % words));
-    } else {
-        tuple = EMIT_INTO(builder, builder_new(builder, reg_class), basics->copy, tuple);
-        EMIT(builder, basics->copy, operand_writing(word_of(builder, tuple.reg, word)),
-             builder_pick(builder, VALUE_VECTOR));
-    }
-    forms_offer_result(&shader->forms, tuple);
-}
-
-// Coalescing may compute such a constant again, in whole or in part, where it is copied.
-void step_wide_constant(struct shader *shader) {
-    struct builder *builder = &shader->builder;
-    const struct mir_class *vector_pair = builder->basics->vectors[2];
-    bool vector = builder_chance(builder, 50);
-    struct mir_operand pair =
-        builder_new(builder, vector ? vector_pair : shader->specials->scalar_pair);
-    pair =
-        EMIT_INTO(builder, pair, shader->specials->wide_moves[vector], builder_constant(builder));
-    if (builder_chance(builder, 50))
-        pair = EMIT_INTO(builder, builder_new(builder, vector_pair), builder->basics->copy, pair);
-    forms_offer_result(&shader->forms, pair);
+    builder_offer_result(&shader->builder, copy);
 }
 
 // A lane mask read as a number. Its helpers' bits depend on the mode.
@@ -109,7 +70,7 @@ void step_ballot(struct shader *shader) {
                                   : EMIT_INTO(builder, builder_new_mask(builder),
                                               builder->basics->copy, mir_use(builder->gpu->exec));
     if (builder->gpu->wave_size == 64)
-        mask.subreg = builder->basics->words[builder_below(builder, 2)];
+        mask = tuple_any_part(builder, mask.reg, 1);
     builder->doubtful = true;
     builder_offer(builder, VALUE_VECTOR,
                   EMIT_INTO(builder, builder_new_vector(builder), builder->basics->copy, mask));

@@ -1,8 +1,10 @@
 #include "fuzz/generate/shader/flow.h"
 
 #include "fuzz/generate/shader/branches.h"
+#include "fuzz/generate/shader/conditions.h"
+#include "fuzz/generate/shader/phis.h"
 
-enum { DEEPEST_REGION = 6, DEEPEST_LOOP = 2 };
+enum { DEEPEST_REGION = 6, DEEPEST_LOOP = 2, UNDEFINED_PERCENT = 12 };
 
 enum region_kind { DIVERGENT_IF, UNIFORM_IF, DIVERGENT_LOOP, UNIFORM_LOOP };
 
@@ -12,6 +14,8 @@ struct region {
     struct mir_block *header; // of a loop
     struct mir_block *after;  // where control goes when the current arm or the loop ends
     bool else_follows;
+    bool has_early_exit;         // so its body does not dominate what follows
+    struct phis phis;            // at a loop's header, or at the end of an `if`
     bool doubtful;               // whether `result` is
     struct mir_operand result;   // the VGPR that carries a value out of it, or no register
     struct mir_operand resting;  // the lanes that wait for its end
@@ -44,54 +48,6 @@ static void rejoin(struct flow *flow, struct mir_operand resting) {
     flow_continue_in_new_block(flow);
 }
 
-// Conditions.
-
-static struct mir_operand choose_lanes(struct builder *builder) {
-    return builder_chance(builder, 50) ? builder_compare(builder)
-                                       : builder_pick_certain(builder, VALUE_MASK);
-}
-
-// Instruction selection negates a uniform condition through a VGPR.
-static struct mir_operand negate(struct builder *builder, struct mir_operand lanes) {
-    const struct basics *basics = builder->basics;
-    struct mir_operand flag = EMIT_INTO(builder, builder_new_vector(builder), basics->select,
-                                        mir_imm(0), mir_imm(0), mir_imm(0), mir_imm(1), lanes);
-    if (builder_chance(builder, 30))
-        builder_offer(builder, VALUE_VECTOR, flag);
-    if (builder_chance(builder, 25))
-        return EMIT_INTO(builder, mir_def(builder->gpu->vcc), basics->differs, flag, mir_imm(1));
-    lanes = EMIT_INTO(builder, builder_new_mask(builder), basics->differs, mir_imm(1), flag);
-    if (builder_chance(builder, 30))
-        builder_offer(builder, VALUE_MASK, lanes);
-    return lanes;
-}
-
-// Both of these return the branch that is taken when the condition holds.
-static const struct mir_opcode *test_through_vcc(struct builder *builder,
-                                                 struct mir_operand lanes) {
-    if (builder_chance(builder, 60))
-        lanes = negate(builder, lanes);
-    EMIT(builder, builder->gpu->mask_ops[AMDGPU_MASK_AND], mir_def(builder->gpu->vcc),
-         read_exec(builder), lanes);
-    return builder->basics->if_vcc[builder_below(builder, 2)];
-}
-
-static const struct mir_opcode *test_uniform_value(struct builder *builder) {
-    const struct basics *basics = builder->basics;
-    if (builder->scc_is_doubtful)
-        builder_settle_scc(builder);
-    if (!builder->scc_is_live) {
-        struct mir_operand value = builder_pick_certain(builder, VALUE_SCALAR);
-        struct mir_operand limit = builder_constant(builder);
-        if (builder_chance(builder, 50))
-            return test_through_vcc(builder, EMIT_INTO(builder, builder_new_mask(builder),
-                                                       basics->is_greater, value, limit));
-        builder_set_scc(builder, basics->scalar_is_greater, value, limit);
-    }
-    builder->scc_is_live = false;
-    return basics->if_scc[builder_below(builder, 2)];
-}
-
 // Regions.
 
 static bool is_loop(const struct region *region) {
@@ -121,9 +77,24 @@ static struct mir_operand copy_some_vector(struct builder *builder) {
                      builder->basics->copy, builder_pick(builder, VALUE_VECTOR));
 }
 
-// Gives an `if` the register of a phi, with its value for the paths that pass no arm.
-static void start_phi(struct builder *builder, struct region *region) {
-    if (builder_chance(builder, 30))
+static void choose_phis(struct flow *flow, struct region *region) {
+    if (flow->has_phis)
+        region->phis =
+            (region->kind == DIVERGENT_IF ? phis_new : phis_new_uniform)(flow->builder, 45, 4);
+}
+
+// Gives an `if` the registers of its phis, with their values for the paths that pass no arm.
+static void start_phis(struct flow *flow, struct region *region) {
+    struct builder *builder = flow->builder;
+    choose_phis(flow, region);
+    if (!region->else_follows) {
+        phis_assign(builder, &region->phis, UNDEFINED_PERCENT);
+    } else if (region->kind == DIVERGENT_IF) {
+        // Every lane passes one arm or the other, so this raises no doubt.
+        struct phis unreached = region->phis;
+        phis_assign(builder, &unreached, 100);
+    }
+    if (builder_chance(builder, flow->has_phis ? 80 : 30))
         return;
     if (!region->else_follows) {
         region->result = copy_some_vector(builder);
@@ -146,7 +117,7 @@ static void open_divergent_if(struct flow *flow, struct mir_operand condition, b
     struct builder *builder = flow->builder;
     struct region region = {.kind = DIVERGENT_IF, .else_follows = has_else};
     builder_settle_scc(builder);
-    start_phi(builder, &region);
+    start_phis(flow, &region);
     region.resting = narrow_exec(builder, condition, has_else || flow->loses_lanes);
     enter_arm(builder, &region, builder->basics->if_exec[0]);
     push_region(flow, &region);
@@ -165,7 +136,7 @@ void flow_open_uniform_if(struct flow *flow) {
         return;
     struct region region = {.kind = UNIFORM_IF, .else_follows = builder_chance(builder, 35)};
     const struct mir_opcode *skip = test_uniform_value(builder);
-    start_phi(builder, &region);
+    start_phis(flow, &region);
     enter_arm(builder, &region, skip);
     push_region(flow, &region);
 }
@@ -176,6 +147,7 @@ static void enter_divergent_else(struct builder *builder, struct region *region)
     struct mir_operand finished =
         EMIT_INTO(builder, builder_new_mask(builder), gpu->mask_ops[AMDGPU_MASK_OR_SAVEEXEC],
                   region->resting);
+    region->phis = phis_pass_on(builder, &region->phis);
     // The lanes of both arms run what the scheduler leaves between the two halves of an else.
     if (builder_chance(builder, 25))
         builder_offer(builder, VALUE_VECTOR, copy_some_vector(builder));
@@ -192,6 +164,7 @@ static void enter_uniform_else(struct builder *builder, struct region *region) {
 }
 
 static void end_arm(struct builder *builder, struct region *region) {
+    phis_assign(builder, &region->phis, UNDEFINED_PERCENT);
     if (!region->result.reg)
         return;
     EMIT(builder, builder->basics->copy, operand_writing(region->result),
@@ -203,11 +176,14 @@ static void end_arm(struct builder *builder, struct region *region) {
 
 static void enter_loop(struct flow *flow, struct region *region) {
     struct builder *builder = flow->builder;
+    choose_phis(flow, region);
+    phis_assign_certain(builder, &region->phis);
     region->result = copy_some_vector(builder);
     region->header = add_block_after(builder->block);
     region->after = add_block_after(region->header);
     go_to(builder, region->header);
     push_region(flow, region);
+    phis_read(builder, &region->phis, false);
     // What a trip adds to it is not known yet, and may be undefined.
     struct value *carried = builder_offer(builder, VALUE_VECTOR, region->result);
     carried->doubtful = carried->read_only = true;
@@ -297,6 +273,7 @@ static void end_trip(struct builder *builder, struct region *loop) {
     EMIT(builder, builder->basics->add, operand_writing(loop->result),
          builder_pick(builder, VALUE_VECTOR), loop->result);
     loop->doubtful |= builder->doubtful;
+    phis_assign_certain(builder, &loop->phis);
     const struct mir_opcode *repeat =
         is_divergent(loop) ? end_divergent_trip(builder, loop) : end_uniform_trip(builder, loop);
     branch_if(builder, repeat, loop->header);
@@ -325,6 +302,7 @@ void flow_break(struct flow *flow) {
         if (region->kind == DIVERGENT_LOOP) {
             break_some_lanes(flow, region);
         } else if (region->kind == UNIFORM_LOOP && all_lanes_are_here) {
+            region->has_early_exit = true;
             branch_if(builder, test_uniform_value(builder), region->after);
             flow_continue_in_new_block(flow);
         }
@@ -348,12 +326,23 @@ static void offer_result(struct builder *builder, const struct region *region) {
                             region->result));
 }
 
+// After the loop, each lane still has the vectors of its own last trip.
+static void keep_vectors(const struct builder *builder, struct region *loop) {
+    struct scope now = builder_scope(builder);
+    loop->scope.counts[VALUE_VECTOR] = now.counts[VALUE_VECTOR];
+    loop->scope.counts[VALUE_TUPLE] = now.counts[VALUE_TUPLE];
+}
+
 bool flow_close(struct flow *flow) {
     struct builder *builder = flow->builder;
     if (!flow->regions.count)
         return false;
     struct region *region = &flow->regions.items[flow->regions.count - 1];
     builder_settle_scc(builder);
+    if (is_loop(region) && !region->has_early_exit && builder_chance(builder, 50))
+        keep_vectors(builder, region);
+    if (flow->drains)
+        builder_drain(builder, &region->scope);
     if (is_loop(region))
         end_trip(builder, region);
     else
@@ -372,6 +361,8 @@ bool flow_close(struct flow *flow) {
     if (is_divergent(region))
         rejoin(flow, region->resting);
     builder->divergence -= is_divergent(region);
+    if (!is_loop(region))
+        phis_read(builder, &region->phis, false);
     offer_result(builder, region);
     flow->regions.count--;
     return true;

@@ -10,6 +10,8 @@ struct flow {
     struct builder *builder;
     // Whether lanes may leave for good. If so, a join restores only the lanes that went around.
     bool loses_lanes;
+    bool has_phis;               // as copies, which have not been coalesced
+    bool drains;                 // each region ends with builder_drain
     LIST(struct region) regions; // the open ones, innermost last
 };
 

@@ -13,14 +13,20 @@
 //   t       the result's earlier value          i   a value for inactive lanes
 //   u U     an undef vector, an undef mask      k   a constant
 //   B I     a buffer or an image descriptor     z   no scalar offset
-//   W       sixteen scalars                     l   a lane's number
-//   Q R     a DPP control within a quad, a row  12  that number
+//   P E W   two, eight or sixteen scalars       l   a lane's number
+//   Q R     a DPP control within a quad, a row  T   the result, which has no earlier value
+//   a o     an address that recurs, an offset   n   a set of kinds of instruction
+//   12      that number
 struct form_row {
     enum form_group group;
     const char *name, *pattern;
     uint8_t first, last; // the generations that have it; 0 is no limit
     bool disputed;       // releases of LLVM differ on its name or operands
+    const char *access;  // its memory operand; with none, LLVM keeps it in order with the others
 };
+
+#define LOADS(bits) .access = "(load (s" #bits "))"
+#define STORES(bits) .access = "(store (s" #bits "))"
 
 static const struct form_row rows[] = {
     {FORM_ARITHMETIC, "V_ADD_U32_e32", "v = x v"},
@@ -36,6 +42,19 @@ static const struct form_row rows[] = {
     {FORM_SCALAR_ARITHMETIC, "S_MUL_I32", "s = s y"},
     {FORM_SCALAR_ARITHMETIC, "S_LSHR_B32", "s = s l"},
     {FORM_SCALAR_ARITHMETIC, "S_MOV_B32", "s = k"},
+    {FORM_WIDE_ARITHMETIC, "V_LSHRREV_B64_e64", "p = v p"},
+    {FORM_WIDE_ARITHMETIC, "V_MAX_F64_e64", "p = 0 p 0 p", 0, 11},
+    {FORM_WIDE_ARITHMETIC, "V_QSAD_PK_U16_U8_e64", "p = p v p"},
+    {FORM_WIDE_ARITHMETIC, "S_AND_B64", "P = P P"},
+    {FORM_RECOMPUTABLE, "V_MOV_B32_e32", "v = x"},
+    {FORM_RECOMPUTABLE, "V_NOT_B32_e32", "v = x"},
+    {FORM_RECOMPUTABLE, "V_BFE_U32_e64", "v = x l 5"},
+    {FORM_RECOMPUTABLE, "V_CVT_F64_I32_e32", "p = x"},
+    {FORM_RECOMPUTABLE, "S_MOV_B32", "s = y"},
+    {FORM_RECOMPUTABLE, "S_LOAD_DWORDX8_IMM", "E = P o",
+     .access = "(dereferenceable invariant load (s256))"},
+    {FORM_RECOMPUTABLE, "S_LOAD_DWORDX16_IMM", "W = P o",
+     .access = "(dereferenceable invariant load (s512))"},
     {FORM_COMPARE, "V_CMP_LT_U32_e64", "m = v x"},
     {FORM_COMPARE, "V_CMP_GE_I32_e64", "m = v x"},
     {FORM_COMPARE, "V_CMP_NLT_F32_e64", "m = 0 v 0 x"},
@@ -45,6 +64,7 @@ static const struct form_row rows[] = {
     {FORM_HALF_WIDEN, "V_CVT_F32_F16_t16_e64", "v = 0 h", 11, 11, true},
 
     {FORM_QUAD_SHUFFLE, "V_MOV_B32_dpp", "v = t v Q 15 15 1"},
+    {FORM_QUAD_SHUFFLE, "V_MOV_B32_dpp", "v = T v Q 15 15 1"},
     {FORM_QUAD_SHUFFLE, "DS_SWIZZLE_B32", "v = v 32945"},
     {FORM_WAVE_SHUFFLE, "V_MOV_B32_dpp", "v = t v R 15 15 0"},
     {FORM_WAVE_SHUFFLE, "V_ADD_U32_dpp", "v = t v v R 15 15 1"},
@@ -62,24 +82,41 @@ static const struct form_row rows[] = {
     {FORM_QUAD_LOAD, "DS_PARAM_LOAD", "v = 1 2 0 1", 12},
     {FORM_QUAD_LOAD, "DS_DIRECT_LOAD", "v = 0 1", 12},
     {FORM_QUAD_INTERPOLATE, "V_INTERP_P2_F32_inreg", "v = 0 v 0 v 0 v 0 7", 11},
-    {FORM_SAMPLE, "IMAGE_SAMPLE_V1_V1*", "v = v I B 1"},
-    {FORM_SAMPLE, "IMAGE_SAMPLE_V4_V1*", "q = v I B 15"},
-    {FORM_SAMPLE, "IMAGE_SAMPLE_V2_V2", "p = p I B 3", 0, 9},
-    {FORM_SAMPLE, "IMAGE_SAMPLE_V2_V2*", "p = p I B 3 1", 10, 11},
-    {FORM_SAMPLE, "IMAGE_SAMPLE_V2_V2*", "p = v v I B 3 1", 12},
+    {FORM_SAMPLE, "IMAGE_SAMPLE_V1_V1*", "v = v I B 1", LOADS(32)},
+    {FORM_SAMPLE, "IMAGE_SAMPLE_V4_V1*", "q = v I B 15", LOADS(32)},
+    {FORM_SAMPLE, "IMAGE_SAMPLE_V2_V2", "p = p I B 3", 0, 9, LOADS(32)},
+    {FORM_SAMPLE, "IMAGE_SAMPLE_V2_V2*", "p = p I B 3 1", 10, 11, LOADS(32)},
+    {FORM_SAMPLE, "IMAGE_SAMPLE_V2_V2*", "p = v v I B 3 1", 12, LOADS(32)},
     {FORM_SAMPLE, "IMAGE_GET_LOD_V1_V1*", "v = v I B 1"},
 
-    {FORM_LOAD, "IMAGE_SAMPLE_LZ_V1_V1*", "v = v I B 1"},
+    {FORM_LOAD, "IMAGE_SAMPLE_LZ_V1_V1*", "v = v I B 1", LOADS(32)},
     {FORM_LOAD, "BUFFER_LOAD_DWORD+_OFFEN", "v = v B z"},
     {FORM_LOAD, "BUFFER_LOAD_DWORDX4+_OFFEN", "q = v B z"},
     {FORM_LOAD, "SCRATCH_LOAD_DWORD", "v = v"},
     {FORM_LOAD, "DS_READ_B32_gfx9", "v = v"},
+    {FORM_LDS_ACCESS, "DS_READ_B32_gfx9", "v = a o", LOADS(32)},
+    {FORM_LDS_ACCESS, "DS_READ_B64_gfx9", "p = a o", LOADS(64)},
+    {FORM_LDS_ACCESS, "DS_READ_B128_gfx9", "q = a o", LOADS(128)},
+    {FORM_LDS_ACCESS, "DS_WRITE_B32_gfx9", "a v o", STORES(32)},
+    {FORM_LDS_ACCESS, "DS_WRITE_B64_gfx9", "a p o", STORES(64)},
+    {FORM_FLAT_ACCESS, "GLOBAL_LOAD_DWORD", "v = p o", LOADS(32)},
+    {FORM_FLAT_ACCESS, "GLOBAL_LOAD_DWORDX4", "q = p o", LOADS(128)},
+    {FORM_FLAT_ACCESS, "GLOBAL_STORE_DWORD", "p v o", STORES(32)},
+    {FORM_FLAT_ACCESS, "GLOBAL_STORE_DWORDX2", "p p o", STORES(64)},
+    {FORM_FLAT_ACCESS, "SCRATCH_LOAD_DWORDX2", "p = a o", LOADS(64)},
+    {FORM_FLAT_ACCESS, "SCRATCH_STORE_DWORD", "v a o", STORES(32)},
+    {FORM_BUFFER_ACCESS, "BUFFER_LOAD_DWORD+_OFFEN", "v = a B z o", LOADS(32)},
+    {FORM_BUFFER_ACCESS, "BUFFER_LOAD_DWORDX2+_OFFEN", "p = a B z o", LOADS(64)},
+    {FORM_BUFFER_ACCESS, "BUFFER_LOAD_DWORD+_IDXEN", "v = a B z o", LOADS(32)},
+    {FORM_BUFFER_ACCESS, "BUFFER_STORE_DWORD+_OFFEN_exact", "v a B z o", STORES(32)},
+    {FORM_BUFFER_ACCESS, "BUFFER_STORE_DWORDX4+_OFFEN_exact", "q a B z o", STORES(128)},
+    {FORM_BUFFER_ACCESS, "BUFFER_STORE_DWORD+_IDXEN_exact", "v a B z o", STORES(32)},
     {FORM_SCALAR_LOAD, "S_BUFFER_LOAD_DWORD_IMM", "s = B 4"},
     {FORM_SCALAR_LOAD, "S_BUFFER_LOAD_DWORDX16_IMM", "W = B 16"},
     {FORM_EXACT_STORE, "BUFFER_STORE_DWORD+_OFFEN_exact", "v v B z"},
     {FORM_EXACT_STORE, "BUFFER_STORE_DWORD+_OFFSET_exact", "v B z 8"},
     {FORM_EXACT_STORE, "BUFFER_STORE_DWORDX2+_IDXEN_exact", "p v B z"},
-    {FORM_EXACT_STORE, "IMAGE_STORE_V1_V1*", "v v I 1"},
+    {FORM_EXACT_STORE, "IMAGE_STORE_V1_V1*", "v v I 1", STORES(32)},
     {FORM_PLAIN_STORE, "BUFFER_STORE_DWORD+_OFFEN", "v v B z"},
     {FORM_PLAIN_STORE, "SCRATCH_STORE_DWORD", "v v"},
     {FORM_PLAIN_STORE, "GLOBAL_STORE_DWORD", "p v"},
@@ -96,6 +133,13 @@ static const struct form_row rows[] = {
     {FORM_WAVE_EFFECT, "S_SENDMSG", "1"},
     {FORM_WAVE_EFFECT, "S_BARRIER", "", 0, 11},
     {FORM_WAVE_EFFECT, "S_SETREG_IMM32_B32_mode", "3 2049"},
+    {FORM_SCHEDULING_HINT, "SCHED_BARRIER", "0"},
+    {FORM_SCHEDULING_HINT, "SCHED_BARRIER", "n"},
+    {FORM_SCHEDULING_HINT, "SCHED_GROUP_BARRIER", "n 1"},
+    {FORM_SCHEDULING_HINT, "SCHED_GROUP_BARRIER", "n 2"},
+    {FORM_SCHEDULING_HINT, "IGLP_OPT", "0"},
+    {FORM_SCHEDULING_HINT, "S_SETPRIO", "1"},
+    {FORM_SCHEDULING_HINT, "WAVE_BARRIER", ""},
     {FORM_INIT_WHOLE_WAVE, "SI_INIT_WHOLE_WAVE", "m =", 10, .disputed = true},
 };
 
@@ -109,6 +153,7 @@ struct form {
     uint8_t row;
     char result; // 0 if there is none
     bool reads_m0;
+    struct mir_annotations annotations;
     struct {
         char letter;
         int32_t literal;
@@ -121,7 +166,6 @@ struct catalog {
     struct form groups[FORM_GROUPS][MOST_IN_GROUP];
     uint8_t counts[FORM_GROUPS];
     mir_reg m0, null, descriptor_inputs[2];
-    const struct mir_class *descriptor_classes[2], *sixteen_scalars;
     uint16_t halves[2];
 };
 
@@ -159,6 +203,7 @@ static void add_form(struct catalog *catalog, struct mir_target *target, uint8_t
     form->opcode =
         mir_opcode_named(target, spell_name(&target->arena, row->name, catalog->generation));
     parse_pattern(form, row->pattern);
+    form->annotations = (struct mir_annotations){.memory = &row->access, .memory_count = 1};
     for (uint32_t i = 0; i < form->opcode->implicit_use_count; i++)
         form->reads_m0 |= form->opcode->implicit_uses[i] == catalog->m0;
 }
@@ -173,9 +218,6 @@ static const void *build_catalog(struct mir_target *target) {
     catalog->descriptor_inputs[0] = mir_register_named(target, "sgpr4_sgpr5_sgpr6_sgpr7");
     catalog->descriptor_inputs[1] =
         mir_register_named(target, "sgpr8_sgpr9_sgpr10_sgpr11_sgpr12_sgpr13_sgpr14_sgpr15");
-    catalog->descriptor_classes[0] = mir_class_named(target, "sgpr_128");
-    catalog->descriptor_classes[1] = mir_class_named(target, "sgpr_256");
-    catalog->sixteen_scalars = mir_class_named(target, "sgpr_512");
     catalog->halves[0] = (uint16_t)mir_subreg_named(target, "lo16");
     catalog->halves[1] = (uint16_t)mir_subreg_named(target, "hi16");
     for (size_t i = 0; i < COUNT_OF(rows); i++)
@@ -195,7 +237,7 @@ static struct mir_operand read_descriptor(struct forms *forms, bool image) {
     if (!forms->descriptors[image]) {
         struct mir_block *entry = builder->function->first;
         mir_reg input = forms->catalog->descriptor_inputs[image];
-        struct mir_operand copy = builder_new(builder, forms->catalog->descriptor_classes[image]);
+        struct mir_operand copy = builder_new(builder, builder->basics->scalars[image ? 8 : 4]);
         MIR_BUILD(entry, entry->first ? entry->first->next : NULL, builder->basics->copy, copy,
                   mir_use(input));
         mir_add_live_in(entry, input);
@@ -229,8 +271,23 @@ static struct mir_operand pick_half(struct forms *forms) {
         word.reg, mir_compose_subregs(forms->builder->function->target, word.subreg, half), 0);
 }
 
+// The first inputs are always in reach, so accesses that are far apart can share one.
+static struct mir_operand pick_address(struct builder *builder) {
+    uint32_t choice = builder_below(builder, 8);
+    return choice ? builder_read(builder, &builder->pools[VALUE_VECTOR].items[choice == 1])
+                  : builder_pick_certain(builder, VALUE_VECTOR);
+}
+
+static struct shape shape_of_letter(char letter) {
+    static const struct shape shapes['z' + 1] = {
+        ['v'] = {1},       ['p'] = {2},       ['q'] = {4},        ['s'] = {1, true},
+        ['P'] = {2, true}, ['E'] = {8, true}, ['W'] = {16, true},
+    };
+    return shapes[(int)letter];
+}
+
 static struct mir_operand pick_source(struct forms *forms, char letter) {
-    enum { ROW_SHIFT_RIGHT = 0x110 };
+    enum { ROW_SHIFT_RIGHT = 0x110, INSTRUCTION_KINDS = 11 };
     struct builder *builder = forms->builder;
     switch (letter) {
     case 'x':
@@ -238,14 +295,18 @@ static struct mir_operand pick_source(struct forms *forms, char letter) {
                                            : pick_scalar_or_constant(builder);
     case 'y':
         return pick_scalar_or_constant(builder);
-    case 's':
-        return builder_pick(builder, VALUE_SCALAR);
+    case 'v':
+        return builder_pick(builder, VALUE_VECTOR);
     case 'm':
         return builder_pick(builder, VALUE_MASK);
     case 'h':
         return pick_half(forms);
-    case 'p':
-        return builder_pick_tuple(builder, 2);
+    case 'a':
+        return pick_address(builder);
+    case 'o':
+        return mir_imm(4 * (int64_t)builder_below(builder, 5));
+    case 'n':
+        return mir_imm(1 << builder_below(builder, INSTRUCTION_KINDS));
     case 'i':
         return pick_inactive_value(builder, forms->catalog->generation >= 10);
     case 'u':
@@ -270,38 +331,25 @@ static struct mir_operand pick_source(struct forms *forms, char letter) {
     case 'R':
         return mir_imm(ROW_SHIFT_RIGHT + (1 << builder_below(builder, 4)));
     default:
-        return builder_pick(builder, VALUE_VECTOR);
+        return builder_pick_shaped(builder, shape_of_letter(letter), false);
     }
 }
 
 static struct mir_operand make_result(struct forms *forms, char letter) {
     struct builder *builder = forms->builder;
-    const struct basics *basics = builder->basics;
-    if (letter == 'v')
-        return builder_new_vector(builder);
-    return builder_new(builder, letter == 's'   ? basics->scalar
-                                : letter == 'm' ? builder->gpu->mask_source_class
-                                : letter == 'h' ? basics->half
-                                : letter == 'W' ? forms->catalog->sixteen_scalars
-                                                : basics->vectors[letter == 'p' ? 2 : 4]);
+    return letter == 'v'   ? builder_new_vector(builder)
+           : letter == 'm' ? builder_new_mask(builder)
+           : letter == 'h' ? builder_new(builder, builder->basics->half)
+                           : builder_new_shaped(builder, shape_of_letter(letter));
 }
 
 static void set_m0(struct forms *forms) {
     struct builder *builder = forms->builder;
-    if (forms->m0_is_set_in == builder->block)
+    if (forms->m0_is_set_in == builder->block && builder_chance(builder, 70))
         return;
     EMIT(builder, builder->basics->copy, mir_def(forms->catalog->m0),
          builder_pick_certain(builder, VALUE_SCALAR));
     forms->m0_is_set_in = builder->block;
-}
-
-// The verifier wants a memory operand on an image access.
-static void annotate_access(struct mir_instr *instr) {
-    static const char *const accesses[] = {"(load (s32))", "(store (s32))"};
-    static const struct mir_annotations annotations[] = {
-        {.memory = &accesses[0], .memory_count = 1}, {.memory = &accesses[1], .memory_count = 1}};
-    if (amdgpu_is(instr, AMDGPU_IMAGE) && mir_has(instr, MIR_OP_LOADS | MIR_OP_STORES))
-        instr->annotations = &annotations[mir_has(instr, MIR_OP_STORES)];
 }
 
 static struct mir_operand emit_form(struct forms *forms, const struct form *form,
@@ -310,17 +358,20 @@ static struct mir_operand emit_form(struct forms *forms, const struct form *form
     struct mir_operand operands[1 + MOST_OPERANDS], *sources = operands + 1;
     if (form->reads_m0)
         set_m0(forms);
-    struct mir_operand chosen = given.source;
+    struct mir_operand chosen = given.source, *undefined_result = NULL;
     for (uint32_t i = 0; i < form->source_count; i++) {
         char letter = form->sources[i].letter;
         if (letter == LITERAL) {
             sources[i] = mir_imm(form->sources[i].literal);
+        } else if (letter == 'T') {
+            undefined_result = &sources[i];
         } else if (letter == 't' && given.result.reg) {
             sources[i] = operand_reading(given.result);
         } else if (letter == 't') {
             struct mir_operand earlier = chosen.reg ? chosen : pick_source(forms, 'v');
-            given.result = builder_new(builder, builder->basics->vectors[1]);
-            sources[i] = EMIT_INTO(builder, given.result, builder->basics->copy, earlier);
+            sources[i] =
+                EMIT_INTO(builder, builder_new_vector(builder), builder->basics->copy, earlier);
+            given.result = operand_writing(sources[i]);
         } else if (given.source.reg && (letter == 'v' || letter == 'h')) {
             sources[i] = given.source;
             given.source.reg = 0;
@@ -330,8 +381,12 @@ static struct mir_operand emit_form(struct forms *forms, const struct form *form
     }
     bool has_result = form->result;
     operands[0] = given.result.reg || !has_result ? given.result : make_result(forms, form->result);
-    annotate_access(
-        builder_emit(builder, form->opcode, sources - has_result, form->source_count + has_result));
+    if (undefined_result)
+        *undefined_result = mir_reg_operand(operands[0].reg, operands[0].subreg, MIR_UNDEF);
+    struct mir_instr *instr =
+        builder_emit(builder, form->opcode, sources - has_result, form->source_count + has_result);
+    if (*form->annotations.memory)
+        instr->annotations = &form->annotations;
     return operand_reading(operands[0]);
 }
 
@@ -357,28 +412,6 @@ struct mir_operand forms_emit(struct forms *forms, enum form_group group,
     return emit_form(forms, choose_form(forms, group, start), given);
 }
 
-static void offer_words(struct builder *builder, enum value_kind kind, mir_reg reg,
-                        uint32_t words) {
-    for (uint32_t offered = 0; offered < 2; offered++)
-        builder_offer(
-            builder, kind,
-            mir_reg_operand(reg, builder->basics->words[builder_below(builder, words)], 0));
-}
-
-void forms_offer_result(struct forms *forms, struct mir_operand result) {
-    struct builder *builder = forms->builder;
-    const struct mir_class *reg_class = mir_vreg(builder->function, result.reg)->reg_class;
-    bool vector = amdgpu_class_bank(builder->gpu, reg_class) == AMDGPU_VGPR;
-    enum value_kind kind = vector ? VALUE_VECTOR : VALUE_SCALAR;
-    if (result.subreg || reg_class->bits == 32) {
-        builder_offer(builder, kind, result);
-        return;
-    }
-    offer_words(builder, kind, result.reg, reg_class->bits / 32);
-    if (vector)
-        builder_offer(builder, VALUE_TUPLE, result);
-}
-
 void forms_emit_any(struct forms *forms, enum form_group group) {
     if (!forms_offer(forms, group))
         return;
@@ -387,7 +420,7 @@ void forms_emit_any(struct forms *forms, enum form_group group) {
     if (group == FORM_COMPARE)
         builder_offer(forms->builder, VALUE_MASK, result);
     else if (result.reg)
-        forms_offer_result(forms, result);
+        builder_offer_result(forms->builder, result);
 }
 
 static struct mir_function *build_example(const struct forms *forms, const struct form *form) {

@@ -2,11 +2,13 @@
 // row to the table in forms.c.
 #pragma once
 
-#include "fuzz/generate/shader/builder.h"
+#include "fuzz/generate/shader/tuples.h"
 
 enum form_group {
     FORM_ARITHMETIC,
     FORM_SCALAR_ARITHMETIC,
+    FORM_WIDE_ARITHMETIC,
+    FORM_RECOMPUTABLE,
     FORM_COMPARE,
     FORM_SELECT,
     FORM_HALF_ARITHMETIC,
@@ -22,6 +24,9 @@ enum form_group {
     FORM_SAMPLE,
     FORM_LOAD,
     FORM_SCALAR_LOAD,
+    FORM_LDS_ACCESS,
+    FORM_FLAT_ACCESS,
+    FORM_BUFFER_ACCESS,
     FORM_EXACT_STORE,
     FORM_PLAIN_STORE,
     FORM_ATOMIC,
@@ -30,6 +35,7 @@ enum form_group {
     FORM_FIRST_BLEND_SOURCE,
     FORM_SECOND_BLEND_SOURCE,
     FORM_WAVE_EFFECT,
+    FORM_SCHEDULING_HINT,
     FORM_INIT_WHOLE_WAVE,
     FORM_GROUPS
 };
@@ -66,5 +72,3 @@ struct mir_operand forms_emit(struct forms *forms, enum form_group group,
 // The same with every operand picked, and the result offered to later steps. Does nothing if the
 // target has no such form.
 void forms_emit_any(struct forms *forms, enum form_group group);
-// Offers a result in the pool that its class belongs to, and each word of a tuple.
-void forms_offer_result(struct forms *forms, struct mir_operand result);

@@ -13,15 +13,12 @@ static const struct mir_opcode *opcode_of(const struct shader *shader, enum amdg
 // Passes a value through WQM, STRICT_WWM or their like, and offers the copy.
 static void wrap(struct shader *shader, enum amdgpu_role mode, struct mir_operand source) {
     struct builder *builder = &shader->builder;
-    const struct mir_class *reg_class = mir_vreg(builder->function, source.reg)->reg_class;
-    struct mir_operand copy;
-    if (amdgpu_class_bank(builder->gpu, reg_class) == AMDGPU_SGPR)
-        copy = builder_new(builder, builder->basics->scalar);
-    else if (source.subreg || reg_class->bits == 32)
-        copy = builder_new_vector(builder);
-    else
-        copy = builder_new(builder, reg_class);
-    forms_offer_result(&shader->forms, EMIT_INTO(builder, copy, opcode_of(shader, mode), source));
+    struct shape shape = shape_of(builder, source);
+    struct mir_operand copy = shape.words == 1 && !shape.is_scalar
+                                  ? builder_new_vector(builder)
+                                  : builder_new_shaped(builder, shape);
+    builder_offer_result(&shader->builder,
+                         EMIT_INTO(builder, copy, opcode_of(shader, mode), source));
 }
 
 static void wrap_any(struct shader *shader, enum amdgpu_role mode) {
@@ -73,7 +70,7 @@ void step_interpolate(struct shader *shader) {
     struct mir_operand value = forms_emit(forms, FORM_QUAD_LOAD, (struct form_operands){0});
     if (builder_chance(&shader->builder, 70))
         value = chain(shader, FORM_QUAD_INTERPOLATE, value);
-    forms_offer_result(forms, value);
+    builder_offer_result(&shader->builder, value);
 }
 
 void step_wqm(struct shader *shader) {
@@ -167,8 +164,8 @@ void step_live_query(struct shader *shader) {
     // In wave32, a 64-bit ballot of the query coalesces with it.
     struct mir_operand result =
         builder->gpu->wave_size == 32 && shader_risks(shader, HAZARD_ODD_OPERAND)
-            ? mir_reg_operand(builder_new(builder, shader->specials->scalar_pair).reg,
-                              builder->basics->words[0], MIR_DEF | MIR_UNDEF)
+            ? mir_reg_operand(builder_new(builder, builder->basics->scalars[2]).reg,
+                              builder->basics->parts[1][0], MIR_DEF | MIR_UNDEF)
             : builder_new_mask(builder);
     struct mir_instr *query = EMIT(
         builder, at_launch ? opcode_of(shader, AMDGPU_LIVE_QUERY) : shader->specials->live_mask,
@@ -245,20 +242,6 @@ void step_demote(struct shader *shader) {
     remove_by_mask(shader, AMDGPU_DEMOTE);
 }
 
-// A stretch in WQM as si-wqm leaves it, for the passes that come after.
-void step_lowered_wqm(struct shader *shader) {
-    struct builder *builder = &shader->builder;
-    const struct amdgpu *gpu = builder->gpu;
-    if (builder->divergence || shader->flow.loses_lanes)
-        return;
-    struct mir_operand exec = mir_use(gpu->exec);
-    struct mir_operand live =
-        EMIT_INTO(builder, builder_new(builder, gpu->mask_class), builder->basics->copy, exec);
-    EMIT(builder, gpu->mask_ops[AMDGPU_MASK_WQM], mir_def(gpu->exec), exec);
-    forms_emit_any(&shader->forms, FORM_ARITHMETIC);
-    EMIT(builder, gpu->mask_ops[AMDGPU_MASK_AND], mir_def(gpu->exec), exec, live);
-}
-
 void step_waterfall(struct shader *shader) {
     static const enum form_group groups[] = {FORM_ARITHMETIC, FORM_LOAD, FORM_SAMPLE,
                                              FORM_EXACT_STORE};
@@ -275,5 +258,5 @@ void step_waterfall(struct shader *shader) {
     struct mir_operand result = chain(shader, group, value);
     builder_leave_scope(builder, &scope);
     flow_close_waterfall(&shader->flow, &waterfall);
-    forms_offer_result(&shader->forms, result.reg ? result : value);
+    builder_offer_result(&shader->builder, result.reg ? result : value);
 }

@@ -1,6 +1,8 @@
 // The outline of a shader, and the mix of steps that fills it.
 #include "fuzz/generate/shader/shader.h"
 
+#include "core/amdgpu/readers.h"
+#include "fuzz/generate/shader/conditions.h"
 #include "fuzz/generate/shader/steps.h"
 #include "fuzz/subjects/mir_format.h"
 
@@ -27,9 +29,10 @@ static const void *find_specials(struct mir_target *target) {
         .compare_to_vcc = mir_opcode_named(target, "V_CMP_LT_U32_e32"),
         .select_by_vcc = mir_opcode_named(target, "V_CNDMASK_B32_e32"),
         .add_with_carry = mir_opcode_named(target, "S_ADDC_U32"),
-        .wide_moves = {mir_opcode_named(target, "S_MOV_B64"),
-                       mir_opcode_named(target, "V_MOV_B64_PSEUDO")},
-        .scalar_pair = mir_class_named(target, "sreg_64_xexec"),
+        .wide_moves = {mir_opcode_named(target, "V_MOV_B64_PSEUDO"),
+                       mir_opcode_named(target, "S_MOV_B64")},
+        .wide_additions = {mir_opcode_named(target, "V_ADD_CO_U32_e64"),
+                           mir_opcode_named(target, "V_ADDC_U32_e64")},
         .low_half = (uint16_t)mir_subreg_named(target, "lo16"),
         .high_half = (uint16_t)mir_subreg_named(target, "hi16"),
     };
@@ -37,9 +40,6 @@ static const void *find_specials(struct mir_target *target) {
         specials->vgprs[i] = mir_register_named(target, arena_printf(&target->arena, "vgpr%zu", i));
     for (size_t i = 0; i < COUNT_OF(specials->sgprs); i++)
         specials->sgprs[i] = mir_register_named(target, arena_printf(&target->arena, "sgpr%zu", i));
-    for (size_t i = 0; i < COUNT_OF(specials->pairs); i++)
-        specials->pairs[i] = (uint16_t)mir_subreg_named(
-            target, arena_printf(&target->arena, "sub%zu_sub%zu", i, i + 1));
     return specials;
 }
 
@@ -72,6 +72,26 @@ static void choose_convention(struct shader *shader) {
         shader->is_pixel_shader ? "amdgpu_ps" : others[other].name;
     if (shader->has_wqm_outputs)
         builder->function->attributes = "\"amdgpu-ps-wqm-outputs\"";
+}
+
+// These choose among LLVM's schedulers, and make a small function short of registers.
+static void choose_scheduling(struct shader *shader) {
+#define STRATEGY(name) "\"amdgpu-sched-strategy\"=\"" name "\""
+#define FEW_REGISTERS "\"amdgpu-num-vgpr\"=\"8\" \"amdgpu-num-sgpr\"=\"32\""
+    static const char *const choices[] = {
+        FEW_REGISTERS,
+        FEW_REGISTERS,
+        FEW_REGISTERS,
+        FEW_REGISTERS " " STRATEGY("max-ilp"),
+        STRATEGY("max-ilp"),
+        STRATEGY("max-memory-clause"),
+        STRATEGY("iterative-ilp"),
+        STRATEGY("iterative-minreg"),
+        STRATEGY("iterative-maxocc"),
+    };
+    struct builder *builder = &shader->builder;
+    if (!builder->function->attributes && builder_chance(builder, 55))
+        builder->function->attributes = RNG_PICK(builder->rng, choices);
 }
 
 static struct mir_operand take_input(struct builder *builder, enum value_kind kind, mir_reg input) {
@@ -137,9 +157,16 @@ static void return_values(struct shader *shader) {
                  outputs, count);
 }
 
-static void end(struct shader *shader) {
+// `scope` holds the values that other paths may go on to read.
+static void end(struct shader *shader, const struct scope *scope) {
     struct builder *builder = &shader->builder;
     builder_settle_scc(builder);
+    if (shader->ending != RETURNS && builder_chance(builder, shader->idle_end_percent)) {
+        EMIT(builder, shader->specials->end_program, mir_imm(0));
+        return;
+    }
+    if (shader->flow.drains)
+        builder_drain(builder, scope);
     if (shader->ending == RETURNS || shader->has_wqm_outputs ||
         (shader->ending == ENDS_PROGRAM_OR_EPILOG && builder_chance(builder, 35))) {
         return_values(shader);
@@ -171,13 +198,17 @@ static void step_exit(struct shader *shader) {
     else if (choice == 2 && shader->flow.loses_lanes)
         step_demote(shader);
     else
-        end(shader);
+        end(shader, &scope);
     builder_leave_scope(builder, &scope);
     builder->block = rest;
 }
 
 static void close_region(struct flow *flow) {
     flow_close(flow);
+}
+
+static void step_flag(struct shader *shader) {
+    prepare_flag(&shader->builder);
 }
 
 // The mix.
@@ -198,8 +229,14 @@ static const struct step {
     {{100, 100}, 20, step_arithmetic},
     {{70, 80}, 8, step_assign},
     {{60, 100}, 6, step_copy},
-    {{25, 75}, 7, step_edit_tuple},
+    {{25, 75}, 9, step_edit_tuple},
+    {{5, 50}, 6, step_gather_tuple},
     {{10, 30}, 4, step_wide_constant},
+    {{3, 15}, 4, step_wide_addition},
+    {{3, 30}, 5, .group = FORM_WIDE_ARITHMETIC},
+    {{0, 45}, 14, .group = FORM_RECOMPUTABLE},
+    {{5, 30}, 5, step_assign_mask},
+    {{0, 40}, 6, step_flag},
     {{15, 15}, 3, step_ballot},
     {{50, 50}, 8, step_scalar_compare},
     {{35, 35}, 4, step_mask_logic},
@@ -208,8 +245,12 @@ static const struct step {
     {{25, 15}, 3, step_across_lanes},
     {{50, 50}, 4, .group = FORM_LOAD},
     {{20, 20}, 3, .group = FORM_SCALAR_LOAD},
-    {{70, 70}, 9, .group = FORM_EXACT_STORE},
-    {{40, 40}, 5, .group = FORM_PLAIN_STORE},
+    {{0, 20}, 25, .group = FORM_LDS_ACCESS},
+    {{0, 20}, 25, .group = FORM_FLAT_ACCESS},
+    {{0, 20}, 25, .group = FORM_BUFFER_ACCESS},
+    {{0, 15}, 8, .group = FORM_SCHEDULING_HINT},
+    {{70, 50}, 9, .group = FORM_EXACT_STORE},
+    {{40, 30}, 5, .group = FORM_PLAIN_STORE},
     {{25, 25}, 4, .group = FORM_EXPORT},
     {{20, 20}, 4, .group = FORM_WAVE_EFFECT},
     {{25, 25}, 4, step_atomic},
@@ -227,7 +268,6 @@ static const struct step {
     {{30, 10}, 5, step_demote, .flags = PIXELS_ONLY | REMOVES_LANES},
     {{5, 5}, 8, step_debug_value},
     {{100, 100}, 3, step_waterfall},
-    {{0, 8}, 4, step_lowered_wqm, .flags = PIXELS_ONLY},
     {{15, 15}, 3, step_exit},
     {{65, 65}, 7, .shape = flow_open_divergent_if},
     {{35, 85}, 6, .shape = flow_open_uniform_if},
@@ -289,6 +329,27 @@ static void take_step(struct shader *shader, const struct mix *mix, struct gene 
         forms_emit_any(&shader->forms, step->group);
 }
 
+static void choose_register_features(struct shader *shader) {
+    choose_scheduling(shader);
+    shader->flow.has_phis = builder_chance(&shader->builder, 60);
+    shader->flow.drains = builder_chance(&shader->builder, 75);
+    shader->idle_end_percent = 15;
+}
+
+static void scatter_debug_locations(struct builder *builder) {
+    MIR_EACH_BLOCK (block, builder->function)
+        MIR_EACH_INSTR (instr, block) {
+            if (builder_chance(builder, 50))
+                continue;
+            struct mir_annotations *located =
+                ARENA_NEW(builder->function->arena, struct mir_annotations);
+            if (instr->annotations)
+                *located = *instr->annotations;
+            located->debug_location = MIR_STOCK_LOCATION;
+            instr->annotations = located;
+        }
+}
+
 static bool ask_reference(void *session, const char *form, struct mir_function *example) {
     return mir_reference_accepts(session, form, example);
 }
@@ -306,15 +367,19 @@ static void *generate(enum purpose purpose, struct session *session, struct aren
 
     choose_convention(&shader);
     struct mix mix = choose_mix(&shader, purpose);
+    if (purpose == FOR_REGISTER_PASSES)
+        choose_register_features(&shader);
     begin(&shader);
     for (struct gene gene; genome_next(genome, &gene);)
         take_step(&shader, &mix, &gene);
     shader.builder.rng = &genome->mix;
     while (flow_close(&shader.flow))
         shader.builder.doubtful = false;
-    end(&shader);
+    end(&shader, &(struct scope){0});
     if (purpose == FOR_REGISTER_PASSES && !shader_risks(&shader, HAZARD_UNREAD_PART))
-        builder_read_every_part(&shader.builder);
+        amdgpu_read_every_part(shader.builder.function);
+    if (builder_chance(&shader.builder, 3))
+        scatter_debug_locations(&shader.builder);
     builder_finish(&shader.builder);
     return shader.builder.function;
 }

@@ -31,8 +31,9 @@ struct shader {
     const struct specials *specials;
     enum ending ending;
     bool is_pixel_shader, has_wqm_outputs;
-    bool has_killed;  // so a quad may have lost a lane
-    uint32_t hazards; // a bit for each
+    bool has_killed;           // so a quad may have lost a lane
+    uint32_t idle_end_percent; // how often nothing is stored at the end
+    uint32_t hazards;          // a bit for each
 };
 
 // The opcodes and registers that steps name directly.
@@ -41,9 +42,9 @@ struct specials {
     const struct mir_opcode *live_mask, *debug_value, *compare_to_vcc, *select_by_vcc;
     const struct mir_opcode *add_with_carry;
     mir_reg vgprs[4], sgprs[2];
-    const struct mir_opcode *wide_moves[2]; // scalar, vector
-    const struct mir_class *scalar_pair;
-    uint16_t low_half, high_half, pairs[3]; // sub0_sub1, sub1_sub2, sub2_sub3
+    const struct mir_opcode *wide_moves[2];     // vector, scalar
+    const struct mir_opcode *wide_additions[2]; // of the low and the high word
+    uint16_t low_half, high_half;
 };
 
 static inline bool shader_risks(const struct shader *shader, enum hazard hazard) {
@@ -53,9 +54,8 @@ static inline bool shader_risks(const struct shader *shader, enum hazard hazard)
 // A step appends a few instructions. One that does not fit where it falls appends none.
 void step_arithmetic(struct shader *shader);
 void step_assign(struct shader *shader);
+void step_assign_mask(struct shader *shader);
 void step_copy(struct shader *shader);
-void step_edit_tuple(struct shader *shader);
-void step_wide_constant(struct shader *shader);
 void step_ballot(struct shader *shader);
 void step_scalar_compare(struct shader *shader);
 void step_mask_logic(struct shader *shader);
@@ -63,6 +63,11 @@ void step_select_by_vcc(struct shader *shader);
 void step_halves(struct shader *shader);
 void step_across_lanes(struct shader *shader);
 void step_debug_value(struct shader *shader);
+
+void step_edit_tuple(struct shader *shader);
+void step_gather_tuple(struct shader *shader);
+void step_wide_constant(struct shader *shader);
+void step_wide_addition(struct shader *shader);
 
 void step_sample(struct shader *shader);
 void step_derivative(struct shader *shader);
@@ -77,5 +82,4 @@ void step_blend_exports(struct shader *shader);
 void step_live_query(struct shader *shader);
 void step_kill(struct shader *shader);
 void step_demote(struct shader *shader);
-void step_lowered_wqm(struct shader *shader);
 void step_waterfall(struct shader *shader);

@@ -2,8 +2,8 @@
 
 #include "core/amdgpu/llvm8.h"
 #include "core/analysis/liveness.h"
+#include "fuzz/generate/shader/phis.h"
 #include "fuzz/generate/wwm/nest.h"
-#include "fuzz/generate/wwm/phis.h"
 
 const struct mir_target_spec wwm_targets[] = {
     {"amdgcn--", "gfx900"},
@@ -90,7 +90,8 @@ static void step_scalar(struct writer *writer) {
 }
 
 static void step_pair(struct writer *writer) {
-    make_pair(&writer->builder);
+    builder_offer_result(&writer->builder,
+                         builder_assemble(&writer->builder, (struct shape){2}, true));
 }
 
 static void step_undefined(struct writer *writer) {
@@ -291,6 +292,7 @@ void *wwm_generate(struct session *session, struct arena *arena, struct mir_targ
     struct writer writer = {builder_start(mir_function_new(arena, target, name), &genome->mix),
                             .names = mir_target_derive(target, find_vocabulary)};
     struct builder *builder = &writer.builder;
+    builder->has_sequences = true;
     writer.nest = (struct nest){builder, writer.names->mask_branch};
     writer.nest.shares_phis = chance_in_thousand(builder, SHARED_PHIS);
     writer.nest.shares_headers = chance_in_thousand(builder, SHARED_HEADERS);

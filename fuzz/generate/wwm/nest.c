@@ -1,9 +1,9 @@
 #include "fuzz/generate/wwm/nest.h"
 
 #include "fuzz/generate/shader/branches.h"
-#include "fuzz/generate/wwm/phis.h"
+#include "fuzz/generate/shader/phis.h"
 
-enum { DEEPEST_REGION = 6, DEEPEST_LOOP = 3 };
+enum { DEEPEST_REGION = 6, DEEPEST_LOOP = 3, PAIR_PERCENT = 12 };
 
 // A scalar phi of a loop's header.
 struct carried {
@@ -69,7 +69,7 @@ static void push_region(struct nest *nest, struct nested_region *region) {
 static struct nested_region start_if(struct builder *builder, bool is_divergent) {
     struct nested_region region = {is_divergent, builder_chance(builder, 30), .has_side_exit = true,
                                    .after = add_block_after(builder->block)};
-    region.results = phis_new(builder);
+    region.results = phis_new(builder, PAIR_PERCENT, 2);
     if (is_divergent || !region.else_follows)
         phis_assign(builder, &region.results, region.else_follows ? 50 : 6);
     return region;
@@ -231,8 +231,8 @@ static void open_loop(struct nest *nest, bool is_divergent) {
     struct nested_region loop = {is_divergent, .outside = builder_scope(builder)};
     loop.header = add_block_after(builder->block);
     loop.after = add_block_after(loop.header);
-    loop.variables = phis_new(builder);
-    loop.results = phis_new(builder);
+    loop.variables = phis_new(builder, PAIR_PERCENT, 2);
+    loop.results = phis_new(builder, PAIR_PERCENT, 2);
     loop.trips = start_carrying(builder, builder_new(builder, builder->basics->scalar),
                                 builder->basics->scalar_move, builder_chance(builder, 60) ? 2 : 1);
     if (is_divergent)

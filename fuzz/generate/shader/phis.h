@@ -1,7 +1,7 @@
 // The phis of one block, lowered to copies.
 #pragma once
 
-#include "fuzz/generate/shader/builder.h"
+#include "fuzz/generate/shader/tuples.h"
 
 enum { MOST_PHIS = 3 };
 
@@ -9,13 +9,14 @@ struct phis {
     uint32_t count;
     struct phi {
         mir_reg reg;
-        bool is_pair;
         bool doubtful; // some predecessor leaves it undefined
     } items[MOST_PHIS];
 };
 
-// New registers, which nothing defines yet.
-struct phis phis_new(struct builder *builder);
+// New VGPRs, which nothing defines yet. Those that are no single word are up to `widest` wide.
+struct phis phis_new(struct builder *builder, uint32_t tuple_percent, uint32_t widest);
+// The same where every lane takes the same edge, so that some may be scalars.
+struct phis phis_new_uniform(struct builder *builder, uint32_t tuple_percent, uint32_t widest);
 // Ends a predecessor: each phi gets some value in reach, or with that chance none.
 void phis_assign(struct builder *builder, struct phis *phis, uint32_t undefined_percent);
 // The same for a loop's header, whose code is written before its later operands are known.
@@ -24,6 +25,3 @@ void phis_assign_certain(struct builder *builder, const struct phis *phis);
 void phis_read(struct builder *builder, const struct phis *phis, bool is_shared);
 // Starts a block whose own successor has a phi for each of these, and returns those.
 struct phis phis_pass_on(struct builder *builder, const struct phis *phis);
-
-// Joins two certain words in a new 64-bit VGPR, and offers it and its halves.
-struct mir_operand make_pair(struct builder *builder);
