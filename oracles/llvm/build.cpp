@@ -182,11 +182,12 @@ class Builder {
             built.getSubtarget().getInstrInfo()->get(instr->opcode->id), location, true);
         theirs->setFlags(instr->flags);
         hasPhis |= theirs->isPHI();
-        for (uint32_t i = 0; instr->annotations && i < instr->annotations->memory_count; i++)
+        for (uint32_t i = 0; instr->annotations && i < instr->annotations->memory_count; i++) {
+            const bridge::StockMemory *stock = findStockMemory(instr->annotations->memory[i]);
             theirs->addMemOperand(built, built.getMachineMemOperand(
-                                             MachinePointerInfo(),
-                                             findStockMemory(instr->annotations->memory[i])->flags,
-                                             LLT::scalar(32), Align(4)));
+                                             MachinePointerInfo(), stock->flags,
+                                             LLT::scalar(stock->bits), Align(stock->bits / 8)));
+        }
 
         ArrayRef operands(instr->operands, instr->operand_count);
         // Copying an operand whose bit fields have only just been written stalls the processor.
@@ -237,13 +238,15 @@ class Builder {
 
 ArrayRef<bridge::StockMemory> bridge::stockMemory() {
     using Memory = MachineMemOperand;
-    static const StockMemory stock[] = {
-        {"(load (s32))", Memory::MOLoad},
-        {"(store (s32))", Memory::MOStore},
-        {"(load store (s32))", Memory::MOLoad | Memory::MOStore},
-        {"(dereferenceable invariant load (s32))",
-         Memory::MOLoad | Memory::MODereferenceable | Memory::MOInvariant},
-    };
+#define OF_SIZE(bits)                                                              \
+    {"(load (s" #bits "))", Memory::MOLoad, bits},                                 \
+        {"(store (s" #bits "))", Memory::MOStore, bits},                           \
+        {"(load store (s" #bits "))", Memory::MOLoad | Memory::MOStore, bits}, {   \
+        "(dereferenceable invariant load (s" #bits "))",                           \
+            Memory::MOLoad | Memory::MODereferenceable | Memory::MOInvariant, bits \
+    }
+    static const StockMemory stock[] = {OF_SIZE(32),  OF_SIZE(64),  OF_SIZE(16), OF_SIZE(8),
+                                        OF_SIZE(128), OF_SIZE(256), OF_SIZE(512)};
     return stock;
 }
 

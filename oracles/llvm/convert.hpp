@@ -6,10 +6,11 @@
 
 namespace bridge {
 
-// The memory operands that a plain function may have. Each is 32 bits wide.
+// The memory operands that a plain function may have. Each is naturally aligned.
 struct StockMemory {
     const char *text;
     llvm::MachineMemOperand::Flags flags;
+    unsigned bits;
 };
 
 llvm::ArrayRef<StockMemory> stockMemory();

@@ -10,7 +10,7 @@ namespace {
 
 const char *spellMemory(const MachineMemOperand &memory) {
     for (const bridge::StockMemory &stock : bridge::stockMemory())
-        if (memory.getFlags() == stock.flags)
+        if (memory.getFlags() == stock.flags && memory.getSizeInBits() == stock.bits)
             return stock.text;
     return "(unknown)";
 }

@@ -7,6 +7,10 @@
 
 #define ENTRY "bb.0:\nliveins: $r0, $r1\n%0:intregs = COPY $r0\n%1:intregs = COPY $r1\n"
 #define RETURN(reg) "\n$r0 = COPY " reg "\nPS_jmpret $r31, implicit-def $pc, implicit $r0"
+#define STORE(place) "S2_storeri_io %0, 0, %1 :: (store (s32)" place ")\n"
+#define LOAD "%2:intregs = L2_loadri_io %1, 0\n"
+#define INVARIANT_LOAD "%2:intregs = L2_loadri_io %1, 0 :: (invariant load (s32))\n"
+#define PASS_POINTER "$r0 = COPY %1" CALL("&f")
 #define DONE "\nPS_jmpret $r31, implicit-def $pc"
 #define CALL(callee)                                                                         \
     "\nJ2_call " callee ", hexagoncsr, implicit-def $pc, implicit-def $r31, implicit $r29, " \
@@ -93,15 +97,17 @@ static const struct rule {
      EXEC_UNKNOWN, "the pass changed the stack frame"},
     {"a dead store to the stack", "S2_storeri_io %stack.0, 0, %1" RETURN("%1"), "0, 0, %1",
      "0, 4, %0", EXEC_SAME},
-    {"a load moved past a store that cannot alias it",
-     "S2_storeri_io %0, 0, %1 :: (store (s32))\n%2:intregs = L2_loadri_io %1, 0" RETURN("%2"),
-     "S2_storeri_io %0, 0, %1 :: (store (s32))\n%2:intregs = L2_loadri_io %1, 0",
-     "%2:intregs = L2_loadri_io %1, 0\nS2_storeri_io %0, 0, %1", EXEC_SAME},
-    {"a load moved past a store that may",
-     "S2_storeri_io %0, 0, %1\n%2:intregs = L2_loadri_io %1, 0" RETURN("%2"),
-     "S2_storeri_io %0, 0, %1\n%2:intregs = L2_loadri_io %1, 0",
-     "%2:intregs = L2_loadri_io %1, 0\nS2_storeri_io %0, 0, %1", EXEC_DIFFERENT,
-     "a returned value"},
+    {"a load moved past a store that cannot alias it", STORE(" into stack") LOAD RETURN("%2"),
+     STORE(" into stack") LOAD, LOAD STORE(" into stack"), EXEC_SAME},
+    {"a load moved past a store that may", STORE("") LOAD RETURN("%2"), STORE("") LOAD,
+     LOAD STORE(""), EXEC_DIFFERENT, "a returned value"},
+    {"a load moved past a call", PASS_POINTER LOAD RETURN("%2"), PASS_POINTER LOAD,
+     LOAD PASS_POINTER, EXEC_DIFFERENT, "a returned value"},
+    {"an invariant load moved past a call", PASS_POINTER INVARIANT_LOAD RETURN("%2"),
+     PASS_POINTER INVARIANT_LOAD, INVARIANT_LOAD PASS_POINTER, EXEC_SAME},
+    {"a boolean result that is not cut to eight bits",
+     CALL("&f") "%2:predregs = COPY $r0\n%3:intregs = C2_tfrpr %2" RETURN("%3"), "C2_tfrpr %2",
+     "COPY $r0", EXEC_DIFFERENT, "a returned value"},
 };
 
 static struct mir_function *parse(struct arena *arena, const char *body) {

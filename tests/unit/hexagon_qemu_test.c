@@ -53,6 +53,7 @@ static void run_quietly(const char *const *arguments, const struct text *input) 
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 // Compiles with no optimisation, so that no other pass has a say, and runs the records.
+// The packetizer can crash when it looks for a new-value store of a spilled half of a pair.
 static struct text run_on_qemu(struct trial *trial, const struct text *records) {
     struct arena *arena = &trial->arena;
     char *folder = mkdtemp(arena_printf(arena, "%s-XXXXXX", process_self()));
@@ -67,7 +68,7 @@ static struct text run_on_qemu(struct trial *trial, const struct text *records) 
 
     run_quietly(ARGUMENTS("llc-22", "-x=mir", "-mtriple=hexagon", cpu_option, "-O0",
                           "-start-after=finalize-isel", "-hexagon-small-data-threshold=0",
-                          "-filetype=obj", "-o", object),
+                          "-disable-hexagon-nv-schedule", "-spill-func-threshold-Os=99", "-filetype=obj", "-o", object),
                 &trial->text);
     run_quietly(ARGUMENTS("clang-22", "--target=hexagon", cpu_option, "-O1", "-G0", "-c",
                           text_keep(arena, &names),
@@ -293,7 +294,7 @@ static bool can_run_natively(const struct mir_function *function) {
 
 static void generated_functions_agree(void **state) {
     (void)state;
-    struct trial trial = {.memory_words = 128, .runs = 4};
+    struct trial trial = {.memory_words = 192, .runs = 4};
     struct rng rng = {1};
     for (uint32_t i = 0; i < 400; i++) {
         uint8_t bytes[1024];

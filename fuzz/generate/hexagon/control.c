@@ -2,7 +2,7 @@
 // merge a value from each such jump. The only backward jumps are those of counted loops.
 #include "fuzz/generate/hexagon/builder.h"
 
-enum { MERGE_LIMIT = 3, LOOP_DEPTH_LIMIT = 2, TRIP_LIMIT = 3 };
+enum { MERGE_LIMIT = 3, LOOP_DEPTH_LIMIT = 2, TRIP_LIMIT = 3, RUNG_LIMIT = 6 };
 
 // A way to the end of a scope.
 struct exit {
@@ -19,7 +19,7 @@ struct scope {
     LIST(struct exit) exits;
     // For a loop, whose merges are at its header and not at its end.
     struct mir_block *header;
-    mir_reg counter;
+    mir_reg counter; // a word or a pair
 };
 
 static void start_block(struct builder *builder) {
@@ -85,10 +85,12 @@ void open_if_else(struct builder *builder) {
     branch_to_end(builder, push_scope(builder, SCOPE_THEN, 0));
 }
 
-void add_escape(struct builder *builder) {
-    branch_to_end(
-        builder,
-        builder->scopes[builder->depth - 1 - below(builder, below(builder, builder->depth) + 1)]);
+void open_ladder(struct builder *builder) {
+    if (builder->depth == SCOPE_LIMIT)
+        return;
+    struct scope *scope = push_scope(builder, SCOPE_PLAIN, 1 + below(builder, MERGE_LIMIT));
+    for (uint32_t rungs = 2 + below(builder, RUNG_LIMIT - 1); rungs; rungs--)
+        branch_to_end(builder, scope);
 }
 
 static mir_reg add_phi(struct builder *builder, enum hexagon_kind kind) {
@@ -111,18 +113,26 @@ static mir_reg pick_trip_count(struct builder *builder) {
     return DEFINE(builder, A2_andir, HEXAGON_WORD, word, mir_imm(TRIP_LIMIT));
 }
 
+// A guarded loop is entered straight from a conditional branch, and so has no preheader.
 void open_loop(struct builder *builder) {
     uint32_t loops = 0;
     for (uint32_t i = 0; i < builder->depth; i++)
         loops += builder->scopes[i]->kind == SCOPE_LOOP;
-    if (builder->depth == SCOPE_LIMIT || loops == LOOP_DEPTH_LIMIT)
+    bool is_guarded = chance(builder, builder->habits.odd_flow);
+    if (builder->depth + is_guarded >= SCOPE_LIMIT || loops == LOOP_DEPTH_LIMIT)
         return;
+    struct scope *guard = is_guarded ? push_scope(builder, SCOPE_PLAIN, below(builder, 2)) : NULL;
     struct scope *loop = push_scope(builder, SCOPE_LOOP, below(builder, MERGE_LIMIT + 1));
-    struct exit entry = pick_merged_values(builder, loop, DEFINED);
+    struct exit entry = pick_merged_values(builder, loop, MAYBE_UNDEFINED);
     mir_reg trips = pick_trip_count(builder);
-    continue_in_new_block(builder);
+    if (chance(builder, builder->habits.pairs / 2))
+        trips = DEFINE(builder, A2_sxtw, HEXAGON_PAIR, mir_use(trips));
+    if (guard)
+        branch_to_end(builder, guard);
+    else
+        continue_in_new_block(builder);
     loop->header = builder->block;
-    loop->counter = add_phi(builder, HEXAGON_WORD);
+    loop->counter = add_phi(builder, kind_of_value(builder, trips));
     add_incoming(builder, builder->block->last, mir_use(trips), entry.from);
     *flags_of(builder, offer(builder, loop->counter)) |= VALUE_USED;
     for (uint32_t i = 0; i < loop->merge_count; i++) {
@@ -130,6 +140,50 @@ void open_loop(struct builder *builder) {
         add_incoming(builder, builder->block->last, entry.values[i], entry.from);
     }
     loop->mark = mark_pools(builder);
+}
+
+// Returns the predicate that says whether any trips are left.
+static mir_reg count_down(struct builder *builder, mir_reg counter, mir_reg *left) {
+    if (kind_of_value(builder, counter) == HEXAGON_WORD) {
+        *left = DEFINE(builder, A2_addi, HEXAGON_WORD, mir_use(counter), mir_imm(-1));
+        return DEFINE(builder, C2_cmpgti, HEXAGON_PRED, mir_use(*left), mir_imm(0));
+    }
+    mir_reg step = DEFINE(builder, A2_tfrpi, HEXAGON_PAIR, mir_imm(-1));
+    mir_reg zero = DEFINE(builder, A2_tfrpi, HEXAGON_PAIR, mir_imm(0));
+    *left = DEFINE(builder, A2_addp, HEXAGON_PAIR, mir_use(counter), mir_use(step));
+    return DEFINE(builder, C2_cmpgtp, HEXAGON_PRED, mir_use(*left), mir_use(zero));
+}
+
+// Takes another trip if one is left, and if `condition` holds or is 0.
+static void branch_to_header(struct builder *builder, struct scope *loop, struct exit latch,
+                             mir_reg condition) {
+    mir_reg left, again = count_down(builder, loop->counter, &left);
+    if (condition)
+        again = DEFINE(builder, C2_and, HEXAGON_PRED, mir_use(again), mir_use(condition));
+    if (chance(builder, builder->habits.odd_flow)) {
+        mir_reg done = DEFINE(builder, C2_not, HEXAGON_PRED, mir_use(again));
+        EMIT(builder, J2_jumpf, mir_use(done), mir_block_operand(loop->header));
+    } else {
+        EMIT(builder, J2_jumpt, mir_use(again), mir_block_operand(loop->header));
+    }
+    mir_add_edge(latch.from, loop->header);
+
+    struct mir_instr *phi = loop->header->first;
+    add_incoming(builder, phi, mir_use(left), latch.from);
+    for (uint32_t i = 0; i < loop->merge_count; i++)
+        add_incoming(builder, phi = phi->next, latch.values[i], latch.from);
+    continue_in_new_block(builder);
+}
+
+void add_escape(struct builder *builder) {
+    struct scope *scope =
+        builder->scopes[builder->depth - 1 - below(builder, below(builder, builder->depth) + 1)];
+    if (scope->kind == SCOPE_LOOP && chance(builder, builder->habits.odd_flow)) {
+        struct exit latch = pick_merged_values(builder, scope, DEFINED);
+        branch_to_header(builder, scope, latch, pick_value(builder, HEXAGON_PRED, DEFINED));
+    } else {
+        branch_to_end(builder, scope);
+    }
 }
 
 static void join_exits(struct builder *builder, const struct scope *scope) {
@@ -144,19 +198,22 @@ static void close_loop(struct builder *builder, struct scope *loop) {
     struct exit latch = pick_merged_values(builder, loop, DEFINED);
     if (loop->exits.count)
         observe_scope(builder, loop);
-    mir_reg left = DEFINE(builder, A2_addi, HEXAGON_WORD, mir_use(loop->counter), mir_imm(-1));
-    mir_reg again = DEFINE(builder, C2_cmpgti, HEXAGON_PRED, mir_use(left), mir_imm(0));
-    EMIT(builder, J2_jumpt, mir_use(again), mir_block_operand(loop->header));
-    mir_add_edge(latch.from, loop->header);
-
-    struct mir_instr *phi = loop->header->first;
-    add_incoming(builder, phi, mir_use(left), latch.from);
-    for (uint32_t i = 0; i < loop->merge_count; i++)
-        add_incoming(builder, phi = phi->next, latch.values[i], latch.from);
-    continue_in_new_block(builder);
+    branch_to_header(builder, loop, latch, 0);
     join_exits(builder, loop);
     if (loop->exits.count)
         forget_since(builder, loop->mark);
+}
+
+// Starts the block at the end of a scope that is not a loop.
+static void merge_exits(struct builder *builder, const struct scope *scope) {
+    start_block(builder);
+    join_exits(builder, scope);
+    forget_since(builder, scope->mark);
+    for (uint32_t i = 0; i < scope->merge_count; i++) {
+        offer(builder, add_phi(builder, scope->merges[i]));
+        LIST_EACH (way, &scope->exits)
+            add_incoming(builder, builder->block->last, way->values[i], way->from);
+    }
 }
 
 static void pop_scope(struct builder *builder) {
@@ -171,15 +228,7 @@ static void pop_scope(struct builder *builder) {
     if (target != scope || chance(builder, 50))
         exit.jump = EMIT(builder, J2_jump, mir_block_operand(NULL));
     LIST_PUSH(builder->function->arena, &target->exits, exit);
-
-    start_block(builder);
-    join_exits(builder, scope);
-    forget_since(builder, scope->mark);
-    for (uint32_t i = 0; i < scope->merge_count; i++) {
-        offer(builder, add_phi(builder, scope->merges[i]));
-        LIST_EACH (way, &scope->exits)
-            add_incoming(builder, builder->block->last, way->values[i], way->from);
-    }
+    merge_exits(builder, scope);
 }
 
 void close_scope(struct builder *builder) {
@@ -207,13 +256,27 @@ void open_function(struct builder *builder) {
     push_scope(builder, SCOPE_PLAIN, 1);
 }
 
-void close_function(struct builder *builder) {
-    while (builder->depth > 1 || (builder->depth && builder->scopes[0]->exits.count))
-        pop_scope(builder);
-    mir_reg result = observe_since(builder, (struct mark){0});
+static void return_sum_since(struct builder *builder, struct mark mark) {
+    mir_reg result = observe_since(builder, mark);
     if (!result)
         result = pick_value(builder, HEXAGON_WORD, DEFINED);
     mir_reg r0 = builder->palette->words[0];
     EMIT(builder, COPY, mir_def(r0), mir_use(result));
     EMIT(builder, PS_jmpret, mir_use(builder->palette->link), mir_reg_operand(r0, 0, MIR_IMPLICIT));
+}
+
+void add_return(struct builder *builder) {
+    if (builder->depth == SCOPE_LIMIT)
+        return;
+    struct scope *scope = push_scope(builder, SCOPE_PLAIN, 0);
+    branch_to_end(builder, scope);
+    return_sum_since(builder, scope->mark);
+    builder->depth--;
+    merge_exits(builder, scope);
+}
+
+void close_function(struct builder *builder) {
+    while (builder->depth > 1 || (builder->depth && builder->scopes[0]->exits.count))
+        pop_scope(builder);
+    return_sum_since(builder, (struct mark){0});
 }

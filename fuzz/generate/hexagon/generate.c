@@ -4,12 +4,15 @@
 
 enum profile { PREDICATES, WIDE, PROFILES };
 
-// A conditional assignment.
+// A conditional assignment, whose two sides may well be the same.
 static void add_short_if(struct builder *builder) {
     uint32_t depth = builder->depth;
     (chance(builder, 50) ? open_if : open_if_else)(builder);
     while (builder->depth > depth) {
-        add_from_family(builder, below(builder, HEXAGON_SYMBOLIC));
+        if (chance(builder, 25))
+            add_repeat(builder);
+        else
+            add_from_family(builder, below(builder, HEXAGON_SYMBOLIC));
         close_scope(builder);
     }
 }
@@ -24,6 +27,7 @@ static const struct action {
     {{2, 10}, .family = HEXAGON_CONSTANT},
     {{3, 10}, .family = HEXAGON_ARITHMETIC},
     {{1, 4}, .family = HEXAGON_MULTIPLY},
+    {{0, 4}, .family = HEXAGON_HALVES},
     {{18, 10}, .family = HEXAGON_LOGIC},
     {{18, 4}, .family = HEXAGON_LOGIC},
     {{1, 12}, .family = HEXAGON_SHIFT},
@@ -35,26 +39,30 @@ static const struct action {
     {{12, 4}, .family = HEXAGON_PREDICATE},
     {{10, 2}, .family = HEXAGON_TRANSFER},
     {{4, 6}, .family = HEXAGON_SELECT},
-    {{2, 6}, .family = HEXAGON_LOAD},
-    {{2, 5}, .family = HEXAGON_STORE},
+    {{2, 9}, .family = HEXAGON_LOAD},
+    {{2, 7}, .family = HEXAGON_STORE},
     {{6, 3}, add_copy},
     {{16, 1}, add_export},
     {{12, 3}, add_zero_test},
-    {{1, 3}, add_negation},
+    {{1, 4}, add_negation},
     {{1, 6}, add_pair},
     {{1, 6}, add_half},
     {{0, 8}, add_round_trip},
+    {{0, 5}, add_field_insertion},
+    {{0, 4}, add_field_extraction},
     {{1, 0}, add_predicate_pair},
-    {{1, 7}, add_repeat},
+    {{1, 10}, add_repeat},
     {{1, 1}, add_implicit_def},
     {{1, 1}, add_debug_value},
-    {{0, 1}, add_call},
+    {{0, 2}, add_call},
     {{2, 5}, open_if},
     {{1, 4}, open_if_else},
-    {{0, 4}, add_short_if},
-    {{2, 8}, open_loop},
-    {{1, 2}, add_escape},
-    {{12, 30}, close_scope},
+    {{0, 6}, add_short_if},
+    {{0, 1}, open_ladder},
+    {{2, 9}, open_loop},
+    {{1, 3}, add_escape},
+    {{0, 1}, add_return},
+    {{12, 36}, close_scope},
 };
 
 static const void *build_palette(struct mir_target *target) {
@@ -86,20 +94,27 @@ static const void *build_palette(struct mir_target *target) {
 static struct habits pick_habits(struct rng *mix, enum profile profile) {
     static const uint8_t images[PROFILES][4] = {{60, 80, 90, 100}, {0, 0, 0, 30}};
     static const uint8_t subregs[] = {0, 0, 5, 20}, unobserved[] = {0, 0, 5, 30};
-    // Until SSA form ends, the pipeline says IMPLICIT_DEF and not `undef`, and most passes crash on
-    // a register with no definition.
+    // No pass before the end of SSA form is given a virtual register that is flagged `undef` or
+    // `dead`. Only predicate generation is tried with them, since its C pass says what is right.
     static const uint8_t undefined[PROFILES][16] = {[PREDICATES] = {2}};
-    static const uint8_t kills[16] = {2, 15};
-    static const uint8_t constants[PROFILES][4] = {[WIDE] = {0, 0, 10, 40}};
+    static const uint8_t kills[PROFILES][16] = {{2, 15}, {2, 15, 50, 50, 100, 100, 100, 100}};
+    static const uint8_t constants[PROFILES][8] = {[WIDE] = {0, 0, 0, 0, 10, 10, 40, 80}};
+    static const uint8_t pairs[] = {0, 0, 30, 100}, described[] = {0, 90, 100, 100};
+    static const uint8_t odd_flow[] = {0, 0, 15, 50};
     static const uint8_t reaches[] = {3, 4, 6, 12};
     struct habits habits = {.favourites = (uint32_t)rng_next(mix)};
     habits.images = RNG_PICK(mix, images[profile]);
     habits.constants = RNG_PICK(mix, constants[profile]);
     habits.subregs = RNG_PICK(mix, subregs);
     habits.undefined = RNG_PICK(mix, undefined[profile]);
-    habits.kills = RNG_PICK(mix, kills);
+    habits.kills = RNG_PICK(mix, kills[profile]);
     habits.unobserved = RNG_PICK(mix, unobserved);
     habits.reach = RNG_PICK(mix, reaches);
+    if (profile == WIDE) {
+        habits.pairs = RNG_PICK(mix, pairs);
+        habits.described = RNG_PICK(mix, described);
+        habits.odd_flow = RNG_PICK(mix, odd_flow);
+    }
     return habits;
 }
 
@@ -127,19 +142,39 @@ static const struct action *pick_action(const struct menu *menu, struct rng *rng
     return &actions[index];
 }
 
-// Only a register that never leaves its block gets a flag, as in instruction selection.
-static void flag_end_of_life(struct mir_function *function, mir_reg reg) {
+// Instruction selection flags only a register that never leaves its block. Merging blocks can also
+// leave a kill in one that returns.
+static void flag_end_of_life(struct mir_function *function, mir_reg reg, enum profile profile) {
     struct mir_operand *def = mir_first_reference(function, reg), *last = def;
     if (!def || !mir_is_def(def))
         return;
+    bool is_local = true;
     MIR_EACH_REFERENCE (use, function, reg) {
         if (use == def || use->flags & MIR_DEBUG_USE)
             continue;
-        if (use->instr->block != def->instr->block || mir_is(use->instr, MIR_PHI))
+        if (mir_is(use->instr, MIR_PHI))
             return;
+        is_local &= use->instr->block == def->instr->block;
         last = use;
     }
-    last->flags |= last == def ? MIR_DEAD : MIR_KILLED;
+    if (last == def)
+        def->flags |= profile == PREDICATES ? MIR_DEAD : 0;
+    else if (is_local || !last->instr->block->successors.count)
+        last->flags |= MIR_KILLED;
+}
+
+static void add_locations(struct builder *builder) {
+    MIR_EACH_BLOCK (block, builder->function)
+        MIR_EACH_INSTR (instr, block) {
+            if (chance(builder, 50))
+                continue;
+            struct mir_annotations *located =
+                ARENA_NEW(builder->function->arena, struct mir_annotations);
+            if (instr->annotations)
+                *located = *instr->annotations;
+            located->debug_location = MIR_STOCK_LOCATION;
+            instr->annotations = located;
+        }
 }
 
 static struct mir_function *generate(struct arena *arena, struct mir_target *target,
@@ -163,9 +198,15 @@ static struct mir_function *generate(struct arena *arena, struct mir_target *tar
     }
     builder.rng = genome->mix;
     close_function(&builder);
+    if (builder.habits.odd_flow)
+        vary_layout(&builder);
+    if (chance(&builder, 3))
+        add_locations(&builder);
+    if (profile == WIDE && chance(&builder, 10))
+        builder.function->attributes = "optsize";
     for (uint32_t index = 0; builder.habits.kills && index < builder.function->vregs.count; index++)
         if (chance(&builder, builder.habits.kills))
-            flag_end_of_life(builder.function, mir_virtual(index));
+            flag_end_of_life(builder.function, mir_virtual(index), profile);
     return builder.function;
 }
 

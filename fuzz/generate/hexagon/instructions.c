@@ -1,6 +1,6 @@
 #include "fuzz/generate/hexagon/builder.h"
 
-enum { FAVOURITES = 3 };
+enum { FAVOURITES = 3, PAIR_TRIES = 4, REPEAT_REACH = 24 };
 
 // A case mostly keeps to a few opcodes of each family, so that they meet each other. A family lists
 // its plainest opcodes first, and real code has more of those.
@@ -34,41 +34,12 @@ static void add_computation(struct builder *builder, const struct hexagon_opcode
     offer(builder, result);
 }
 
-// An offset that keeps an access aligned and in the scratch area, once it is shifted.
-static struct mir_operand pick_offset(struct builder *builder, const struct hexagon_opcode *row,
-                                      const struct hexagon_operand *type, uint32_t shift) {
-    uint32_t mask = (SCRATCH_BYTES - 1) & -(uint32_t)row->access_size;
-    if (type->kind == HEXAGON_IMMEDIATE)
-        return mir_imm(below(builder, below(builder, SCRATCH_BYTES) + 1) & mask);
-    struct mir_operand index = pick_operand(builder, HEXAGON_WORD, DEFINED);
-    return mir_use(DEFINE(builder, A2_andir, HEXAGON_WORD, index, mir_imm(mask >> shift)));
-}
-
-static void add_access(struct builder *builder, const struct hexagon_opcode *row) {
-    struct mir_operand operands[HEXAGON_OPERAND_LIMIT];
-    uint32_t shift = below(builder, 4);
-    for (uint32_t i = 0; i < row->operand_count; i++) {
-        const struct hexagon_operand *type = &row->operands[i];
-        if (i < row->opcode->def_count)
-            operands[i] = mir_def(new_register(builder, type->kind));
-        else if (type->role == HEXAGON_BASE)
-            operands[i] = mir_use(builder->base);
-        else if (type->role == HEXAGON_OFFSET)
-            operands[i] = pick_offset(builder, row, type, shift);
-        else if (type->role == HEXAGON_SHIFT_BY)
-            operands[i] = mir_imm(shift);
-        else if (type->kind == HEXAGON_IMMEDIATE)
-            operands[i] = mir_imm(pick_immediate(builder, type));
-        else
-            operands[i] = pick_operand(builder, type->kind, DEFINED);
-    }
-    mir_build(builder->block, NULL, row->opcode, operands, row->operand_count);
-    for (uint32_t i = 0; i < row->opcode->def_count; i++)
-        offer(builder, operands[i].reg);
-}
-
 void add_from_family(struct builder *builder, enum hexagon_family family) {
     const struct hexagon_opcode *row = pick_row(builder, family);
+    for (uint32_t tries = 0; tries < PAIR_TRIES && chance(builder, builder->habits.pairs) &&
+                             row->operands[0].kind != HEXAGON_PAIR;
+         tries++)
+        row = pick_row(builder, family);
     if (row->access_size)
         add_access(builder, row);
     else
@@ -107,21 +78,25 @@ void add_negation(struct builder *builder) {
     offer(builder, DEFINE(builder, C2_not, HEXAGON_PRED, predicate));
 }
 
-// The three ways in which instruction selection widens words.
+static struct mir_operand place_of_half(const struct builder *builder, uint32_t half) {
+    return (struct mir_operand){MIR_SUBREG_INDEX, .imm = builder->palette->halves[half]};
+}
+
+// The four ways in which instruction selection puts a word into a pair.
 void add_pair(struct builder *builder) {
     struct mir_operand word = pick_operand(builder, HEXAGON_WORD, MAYBE_UNDEFINED);
-    uint32_t way = below(builder, 4), first = below(builder, 2);
+    uint32_t way = below(builder, 5), first = below(builder, 2);
     if (way < 2) {
         offer(builder, way ? DEFINE(builder, A2_sxtw, HEXAGON_PAIR, word)
                            : DEFINE(builder, A4_combineir, HEXAGON_PAIR, mir_imm(0), word));
         return;
     }
-    struct mir_operand other = pick_operand(builder, HEXAGON_WORD, MAYBE_UNDEFINED);
-    struct mir_operand places[2];
-    for (uint32_t i = 0; i < 2; i++)
-        places[i] =
-            (struct mir_operand){MIR_SUBREG_INDEX, .imm = builder->palette->halves[i ^ first]};
-    offer(builder, DEFINE(builder, REG_SEQUENCE, HEXAGON_PAIR, word, places[0], other, places[1]));
+    struct mir_operand other =
+        pick_operand(builder, way == 2 ? HEXAGON_PAIR : HEXAGON_WORD, MAYBE_UNDEFINED);
+    struct mir_operand place = place_of_half(builder, first);
+    offer(builder, way == 2 ? DEFINE(builder, INSERT_SUBREG, HEXAGON_PAIR, other, word, place)
+                            : DEFINE(builder, REG_SEQUENCE, HEXAGON_PAIR, word, place, other,
+                                     place_of_half(builder, !first)));
 }
 
 // And the two in which it narrows a pair.
@@ -147,21 +122,46 @@ void add_predicate_pair(struct builder *builder) {
     offer(builder, DEFINE(builder, COPY, HEXAGON_PAIR, predicate));
 }
 
-// Computes or loads an available value again.
+static bool can_repeat(const struct builder *builder, const struct mir_instr *instr) {
+    if (!instr || instr->opcode->generic || instr->opcode->def_count != 1 ||
+        mir_has(instr, MIR_OP_STORES))
+        return false;
+    MIR_EACH_OPERAND (input, instr)
+        if (mir_is_virtual(input->reg) && !mir_is_def(input) &&
+            *flags_of(builder, input->reg) & VALUE_OUT_OF_SCOPE)
+            return false;
+    return true;
+}
+
+static void swap_last_registers(const struct builder *builder, struct mir_operand *operands,
+                                uint32_t count) {
+    struct mir_operand *last = &operands[count - 1], before = last[-1];
+    if (last->reg && before.reg && last->subreg == before.subreg &&
+        kind_of_value(builder, last->reg) == kind_of_value(builder, before.reg)) {
+        last[-1] = *last;
+        *last = before;
+    }
+}
+
+// Computes or loads a value again, which may have been made on another path, or nearly does.
 void add_repeat(struct builder *builder) {
-    enum hexagon_kind kind = below(builder, REGISTER_KINDS);
-    mir_reg reg = pick_value(builder, kind, DEFINED);
+    uint32_t count = builder->flags.count, reach = count < REPEAT_REACH ? count : REPEAT_REACH;
+    mir_reg reg = mir_virtual(count - 1 - below(builder, below(builder, reach) + 1));
     const struct mir_instr *original = mir_unique_def(builder->function, reg);
-    if (original->opcode->generic || original->opcode->def_count != 1 ||
-        mir_has(original, MIR_OP_STORES))
+    if (!can_repeat(builder, original))
         return;
     struct mir_operand operands[HEXAGON_OPERAND_LIMIT];
-    for (uint32_t i = 1; i < original->opcode->slot_count; i++) {
+    uint32_t slots = original->opcode->slot_count;
+    for (uint32_t i = 1; i < slots; i++) {
         const struct mir_operand *input = &original->operands[i];
-        operands[i] =
-            input->reg ? mir_reg_operand(input->reg, input->subreg, 0) : mir_imm(input->imm);
+        operands[i] = input->reg
+                          ? mir_reg_operand(input->reg, input->subreg, input->flags & MIR_UNDEF)
+                          : mir_imm(input->imm);
     }
-    offer(builder, define(builder, original->opcode, kind, operands, original->opcode->slot_count));
+    if (slots > 2 && chance(builder, 25))
+        swap_last_registers(builder, operands, slots);
+    offer(builder, define(builder, original->opcode, kind_of_value(builder, reg), operands, slots));
+    builder->block->last->annotations = original->annotations;
 }
 
 void add_implicit_def(struct builder *builder) {
@@ -182,14 +182,4 @@ void add_debug_value(struct builder *builder) {
              mir_reg_operand(0, 0, MIR_DEBUG_USE), {MIR_METADATA, .text = MIR_STOCK_VARIABLE},
              {MIR_METADATA, .text = MIR_EMPTY_EXPRESSION});
     instr->annotations = &located;
-}
-
-void add_call(struct builder *builder) {
-    mir_reg r0 = builder->palette->words[0];
-    struct mir_operand callee = pick_operand(builder, HEXAGON_WORD, DEFINED);
-    struct mir_operand argument = pick_operand(builder, HEXAGON_WORD, MAYBE_UNDEFINED);
-    EMIT(builder, COPY, mir_def(r0), argument);
-    EMIT(builder, J2_callr, callee, {MIR_REGMASK, .regmask = builder->palette->preserved},
-         mir_reg_operand(r0, 0, MIR_IMPLICIT), mir_reg_operand(r0, 0, MIR_DEF | MIR_IMPLICIT));
-    offer(builder, DEFINE(builder, COPY, HEXAGON_WORD, mir_use(r0)));
 }

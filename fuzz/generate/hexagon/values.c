@@ -103,7 +103,7 @@ int64_t pick_immediate(struct builder *builder, const struct hexagon_operand *ty
         -1ULL,
         wild % 8,
         -(wild % 8),
-        8 * (wild % 5),
+        8 * (wild % 8),
         16 << wild % 2,
         power,
         power - 1,
@@ -118,7 +118,7 @@ int64_t pick_immediate(struct builder *builder, const struct hexagon_operand *ty
 }
 
 struct mark mark_pools(const struct builder *builder) {
-    struct mark mark;
+    struct mark mark = {.registers = builder->flags.count};
     for (uint32_t pool = 0; pool < POOLS; pool++)
         mark.counts[pool] = builder->pools[pool].count;
     return mark;
@@ -127,15 +127,8 @@ struct mark mark_pools(const struct builder *builder) {
 void forget_since(struct builder *builder, struct mark mark) {
     for (uint32_t pool = 0; pool < POOLS; pool++)
         builder->pools[pool].count = mark.counts[pool];
-}
-
-void store_observed(struct builder *builder, mir_reg reg) {
-    struct mir_operand offset = mir_imm(SCRATCH_BYTES + builder->observed_bytes);
-    builder->observed_bytes += sizeof(uint64_t);
-    if (kind_of_value(builder, reg) == HEXAGON_PAIR)
-        EMIT(builder, S2_storerd_io, mir_use(builder->base), offset, mir_use(reg));
-    else
-        EMIT(builder, S2_storeri_io, mir_use(builder->base), offset, mir_use(reg));
+    for (uint32_t index = mark.registers; index < builder->flags.count; index++)
+        builder->flags.items[index] |= VALUE_OUT_OF_SCOPE;
 }
 
 static mir_reg predicate_as_word(struct builder *builder, mir_reg predicate) {

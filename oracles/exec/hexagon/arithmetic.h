@@ -84,6 +84,11 @@ static inline uint64_t rotate(uint64_t value, uint64_t by, unsigned bits) {
     return left(value, by) | right(value, bits - by);
 }
 
+// Eight of the sixteen bytes of two pairs.
+static inline uint64_t align(uint64_t upper, uint64_t lower, uint64_t first_byte) {
+    return right(lower, 8 * first_byte) | left(upper, 64 - 8 * first_byte);
+}
+
 static inline uint64_t insert(uint64_t into, uint64_t field, uint64_t width, int64_t offset) {
     return offset < 0 ? 0
                       : (into & ~left(zx(~0ULL, width), offset)) | left(zx(field, width), offset);

@@ -6,8 +6,8 @@
 //
 // It assumes:
 // - Opcodes do what opcodes.def says. Predicates have eight bits, and conditions read the lowest.
-//   A COPY from a predicate adds zeros; one to a predicate is undefined if it loses bits. Status
-//   flags are not modelled.
+//   A COPY from a predicate adds zeros; one from a virtual register to a predicate is undefined if
+//   it loses bits. Status flags are not modelled.
 // - An immediate that a pass makes too large for its field loses its upper bits.
 // - IMPLICIT_DEF, an `undef` operand and a register that a call destroys are undefined, as is
 //   whatever is computed from them. The halves of a pair and the bytes of memory are tracked apart.
@@ -15,9 +15,11 @@
 //   dropped. In a result they are arbitrary bits.
 // - Arguments are extended as the IR function's `zeroext` and `signext` promise.
 // - Every address is valid at any alignment, and each symbol has its own. The function's own stack
-//   objects are not compared. Where stores have memory operands, whose promises about aliasing an
-//   input might break, large values are all distinct and an input that stores near 0 is dropped.
-// - A callee sees its register arguments and memory, returns arbitrary values, and stores nothing.
+//   objects are not compared. Where the memory operands of stores make promises about aliasing,
+//   which an input might break, large values are all distinct and an input that stores near 0 is
+//   dropped.
+// - A callee sees its register arguments and memory, and returns arbitrary values. Unless a memory
+//   operand makes a promise, it also stores eight bytes where its first argument points.
 // - Any other opcode is some function of its operands, with small results. A difference
 //   counts only if both functions ran the same such instructions on the same values, and name the
 //   same stack objects. Otherwise the answer is EXEC_UNKNOWN, as it is for a bundle or a branch

@@ -168,9 +168,22 @@ static void observe(struct machine *machine, const struct step *step) {
     LIST_PUSH(machine->memory.arena, &machine->events, event);
 }
 
-static void call(struct machine *machine, const struct mir_regmask *regmask) {
+// Stands for whatever a callee does to memory.
+static void store_as_callee(struct machine *machine, const struct slot *pointer) {
+    require_defined(machine, pointer->undefined);
+    EACH_LANE(lane, machine->active) {
+        uint64_t place = register_place(0, machine->lanes[lane].calls);
+        memory_store(&machine->memory, lane, (uint32_t)pointer->lanes[lane], CELL_SIZE,
+                     rng_mix(place), 0);
+    }
+}
+
+static void call(struct machine *machine, const struct step *step) {
+    const struct mir_regmask *regmask = step->regmask;
     EACH_LANE(lane, machine->active)
     machine->lanes[lane].calls++;
+    if (machine->program->callees_store && step->in[0] != SLOT_UNDEFINED)
+        store_as_callee(machine, slot_at(machine, step->in[0]));
     if (!regmask || !regmask->preserved)
         return;
     LIST_EACH (physical, &machine->program->physicals) {
@@ -245,7 +258,7 @@ static void act(struct machine *machine, const struct step *step) {
         observe(machine, step);
         break;
     case STEP_CALL:
-        call(machine, step->regmask);
+        call(machine, step);
         break;
     case STEP_UNSUPPORTED:
         EACH_LANE(lane, machine->active)

@@ -15,6 +15,10 @@ static HEXAGON_OPERATION(advance) {
     return (uint32_t)(c & 1 ? a + b : a);
 }
 
+static HEXAGON_OPERATION(low_byte) {
+    return (uint8_t)a;
+}
+
 static HEXAGON_OPERATION(has_trips_left) {
     return a > 1;
 }
@@ -86,6 +90,17 @@ static bool read_input(struct decoder *decoder, const struct mir_operand *operan
     return true;
 }
 
+// "(load (s32))" says nothing about what the access may meet. One that goes on to name an object,
+// or calls the memory invariant, does.
+static bool makes_promise(const struct mir_instr *instr) {
+    for (uint32_t i = 0; instr->annotations && i < instr->annotations->memory_count; i++) {
+        const char *text = instr->annotations->memory[i], *type_end = strchr(text, ')');
+        if (!type_end || strcmp(type_end, "))") != 0 || strstr(text, "invariant"))
+            return true;
+    }
+    return false;
+}
+
 static void decode_access(struct decoder *decoder, const struct mir_instr *instr,
                           const struct hexagon_opcode *row, const uint32_t *slots) {
     struct step step = {STEP_LOAD, row->access_size, SLOT_ONE, .operation = row->operation};
@@ -121,9 +136,9 @@ static void decode_access(struct decoder *decoder, const struct mir_instr *instr
     if (row->stores) {
         step.kind = row->modifies ? STEP_MODIFY : STEP_STORE;
         emit(decoder, step);
-        decoder->program->describes_stores |=
-            instr->annotations && instr->annotations->memory_count;
+        decoder->program->describes_stores |= makes_promise(instr);
     } else {
+        decoder->program->describes_loads |= makes_promise(instr);
         write_register(decoder, &instr->operands[0], step);
     }
     if (new_base)
@@ -186,13 +201,16 @@ static void decode_opaque(struct decoder *decoder, const struct mir_instr *instr
     }
 }
 
-// A copy to a wider register adds zeros. Passes take it that one to a predicate loses nothing.
+// A copy to a wider register adds zeros. Passes take it that one between virtual registers loses
+// nothing, but a callee's boolean result is copied to a predicate whatever its upper bits.
 static void decode_copy(struct decoder *decoder, const struct mir_operand *to,
                         const struct mir_operand *from) {
     enum hexagon_kind to_kind = kind_of(decoder, to), from_kind = kind_of(decoder, from);
     struct step step = move(read_register(decoder, from));
     if (to_kind != from_kind && to_kind != HEXAGON_PAIR)
         step.kind = to_kind == HEXAGON_PRED ? STEP_NARROW : STEP_HALF;
+    if (step.kind == STEP_NARROW && mir_is_physical(from->reg))
+        step = compute(low_byte, step.in[0], SLOT_ZERO);
     write_register(decoder, to, step);
 }
 
@@ -256,14 +274,24 @@ static void observe_registers(struct decoder *decoder, const struct mir_instr *i
     }
 }
 
+static bool is_first_argument(struct decoder *decoder, const struct mir_operand *operand) {
+    return mir_is_use(operand) && mir_is_implicit(operand) &&
+           role_of(decoder, operand) == PHYSICAL_WORD &&
+           kind_of(decoder, operand) == HEXAGON_WORD &&
+           !physical_part(decoder, operand->reg, 0).number;
+}
+
 static void decode_call(struct decoder *decoder, const struct mir_instr *instr) {
     observe(decoder, instr, EVENT_CALL, read_anything(decoder, &instr->operands[0]), 0);
     observe_registers(decoder, instr, EVENT_ARGUMENT);
     observe(decoder, instr, EVENT_MEMORY, SLOT_ZERO, 0);
-    struct step call = {STEP_CALL};
-    MIR_EACH_OPERAND (operand, instr)
+    struct step call = {STEP_CALL, .in = {SLOT_UNDEFINED}};
+    MIR_EACH_OPERAND (operand, instr) {
         if (operand->kind == MIR_REGMASK)
             call.regmask = operand->regmask;
+        else if (is_first_argument(decoder, operand))
+            call.in[0] = read_register(decoder, operand);
+    }
     emit(decoder, call);
     MIR_EACH_OPERAND (def, instr) {
         if (!mir_is_def(def) || !mir_is_physical(def->reg))
@@ -470,5 +498,7 @@ struct program *hexagon_decode(struct arena *arena, const struct mir_function *f
     MIR_EACH_BLOCK (block, function)
         decode_block(&decoder, block);
     emit(&decoder, (struct step){STEP_UNREACHABLE});
+    program->callees_store = original ? original->callees_store
+                                      : !program->describes_loads && !program->describes_stores;
     return program;
 }

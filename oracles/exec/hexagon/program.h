@@ -47,7 +47,7 @@ enum step_kind {
     STEP_BRANCH,    // leave block `out` for block `number`, if bit 0 of a is not `size`
     STEP_DISPATCH,  // leave block `out` for the block whose address is a
     STEP_OBSERVE,   // record a as an event of kind `size`, about register `number`
-    STEP_CALL,      // a callee runs, and destroys what `regmask` does not preserve
+    STEP_CALL,      // a callee may store at a, and destroys what `regmask` does not preserve
     STEP_RECEIVE,   // out = what the last callee left in register `number`
     STEP_OPAQUE,    // an opaque instruction, whose inputs hash to a; out = a hash for its results
     STEP_FINISH,
@@ -90,7 +90,8 @@ struct program {
     // That is done only if the input had none; otherwise their instructions are opaque.
     bool cuts_immediates, has_wide_immediates;
     struct extension extensions[ARGUMENT_REGISTERS];
-    bool describes_stores; // a store has a memory operand, which may promise what it cannot alias
+    // A memory operand promises what its access cannot alias, which a callee's store might break.
+    bool describes_stores, describes_loads, callees_store;
 };
 
 // `original` is the program that this one is compared with, or NULL; they share addresses.
