@@ -20,7 +20,7 @@ bool ledger_open(struct ledger *ledger, struct store *store, const char *out, co
         !findings_load(arena, ledger->folder, &ledger->list, error))
         return false;
     LIST_EACH (finding, &ledger->list.findings) {
-        const struct finding *entry = baseline_find(&ledger->baseline, finding->signature);
+        const struct finding *entry = baseline_match(&ledger->baseline, finding);
         LIST_PUSH(arena, &ledger->entries,
                   (struct ledger_entry){.stale = !entry == finding->known});
         finding->known = entry != NULL;

@@ -21,7 +21,7 @@ static bool apply_baseline(struct arena *arena, const char *path, struct finding
     if (!path || !baseline_load(arena, path, &baseline, error))
         return !path;
     LIST_EACH (finding, &list->findings)
-        finding->known = baseline_find(&baseline, finding->signature) != NULL;
+        finding->known = baseline_match(&baseline, finding) != NULL;
     return true;
 }
 

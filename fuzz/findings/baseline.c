@@ -16,6 +16,7 @@ static bool add_entry(struct arena *arena, const char *path, struct baseline *ba
     if (!object)
         return false;
     add_signature(arena, baseline, entry.signature);
+    add_signature(arena, baseline, entry.id);
     size_t index;
     json_t *other;
     json_array_foreach(json_object_get(object, "signatures"), index, other) {
@@ -44,8 +45,17 @@ const struct finding *baseline_find(const struct baseline *baseline, const char 
     return index == NAME_ABSENT ? NULL : &baseline->entries.findings.items[index];
 }
 
+const struct finding *baseline_match(const struct baseline *baseline,
+                                     const struct finding *finding) {
+    const char *const names[] = {finding->signature, finding->id, finding->alias};
+    const struct finding *entry = NULL;
+    for (size_t i = 0; !entry && i < COUNT_OF(names); i++)
+        entry = names[i] ? baseline_find(baseline, names[i]) : NULL;
+    return entry;
+}
+
 void baseline_apply(const struct baseline *baseline, struct finding *finding) {
-    const struct finding *entry = baseline_find(baseline, finding->signature);
+    const struct finding *entry = baseline_match(baseline, finding);
     finding->known = entry;
     if (!entry)
         return;

@@ -1,7 +1,7 @@
 // The findings that are already known, and so do not fail a run.
 //
 // A baseline is a folder of finding folders, such as corpus/known, or an --out folder. An entry
-// matches its "signature", and each string in its "signatures" if it has that list.
+// matches its "id", its "signature", and each string in its "signatures" if it has that list.
 #pragma once
 
 #include "fuzz/findings/finding.h"
@@ -18,6 +18,10 @@ bool baseline_load(struct arena *arena, const char *path, struct baseline *basel
 
 // The entry for a signature, or NULL.
 const struct finding *baseline_find(const struct baseline *baseline, const char *signature);
+
+// The entry for a finding, or NULL. Either may have been saved before its defect had a name.
+const struct finding *baseline_match(const struct baseline *baseline,
+                                     const struct finding *finding);
 
 // Sets `known`. A known finding takes its entry's id, signature, cause and releases, so that all
 // the signatures of one entry share a folder.

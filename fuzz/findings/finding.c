@@ -26,6 +26,7 @@ static const struct {
     TEXT_MEMBER(id),     TEXT_MEMBER(signature), TEXT_MEMBER(subject),   TEXT_MEMBER(symptom),
     TEXT_MEMBER(cause),  TEXT_MEMBER(releases),  TEXT_MEMBER(reference), TEXT_MEMBER(llc),
     TEXT_MEMBER(plugin), TEXT_MEMBER(extension), TEXT_MEMBER(defect),    TEXT_MEMBER(detail),
+    TEXT_MEMBER(alias),
 };
 
 const char *certainty_name(enum certainty certainty) {

@@ -39,6 +39,7 @@ struct finding {
 
     const char *symptom, *detail;   // of the reduced case
     const char *defect;             // as in `struct outcome`
+    const char *alias;              // with a `defect`: the signature that it would have without
     const char *cause;              // one sentence, where the baseline gives one
     const char *reference;          // "LLVM 22.1.8"
     const char *llc, *plugin;       // as in `struct settings`

@@ -82,6 +82,9 @@ static bool check_here(struct arena *arena, const struct finding *finding, bool 
         if (outcome_is_finding(&outcome))
             result->signature = signature_of_reduced(arena, session->subject, &outcome);
         result->id = finding_id(arena, result->signature);
+        outcome.defect = NULL;
+        if (result->defect)
+            result->alias = signature_of_reduced(arena, session->subject, &outcome);
     }
     session_close(session);
     return ok;
@@ -153,6 +156,7 @@ bool rerun_check(struct arena *arena, const struct rerun *rerun, struct finding 
     finding->symptom = result.symptom;
     finding->detail = result.detail;
     finding->defect = result.defect;
+    finding->alias = result.alias;
     finding->reference = result.reference;
     finding->llc = result.llc;
     return true;

@@ -5,7 +5,7 @@
 #include "fuzz/paths.h"
 #include "fuzz/subjects/run_line.h"
 #include "oracles/defects.h"
-#include "oracles/judge.h"
+#include "oracles/known/known.h"
 #include "oracles/llvm/run.h"
 #include "oracles/llvm/target.h"
 
@@ -278,12 +278,33 @@ static void locate_rejections(const struct mir_state *state, struct arena *arena
     }
 }
 
+// Looks for a known defect of one pass, in what the passes before it made of the function.
+static bool find_defect_after(struct judge judge, struct arena *arena, const char *earlier,
+                              const struct mir_function *function, struct outcome *outcome,
+                              struct error *error) {
+    if (!*earlier)
+        return find_known_defect(judge, arena, function, outcome, error);
+    struct trial trial;
+    struct outcome alone = {VERDICT_OK};
+    if (!reference_run(judge.reference, arena, (struct trial_request){earlier, true}, &function, 1,
+                       &trial, error))
+        return false;
+    if (!trial.result)
+        return true;
+    if (!judge_functions(&judge, arena, &trial.result, 1, &alone, error) ||
+        (alone.verdict == outcome->verdict &&
+         !find_known_defect(judge, arena, trial.result, &alone, error)))
+        return false;
+    outcome->defect = alone.defect;
+    return true;
+}
+
 // Runs ever longer beginnings of a sequence of passes, until one fails.
-static bool name_first_faulty_pass(struct judge judge, struct arena *arena,
-                                   const struct mir_function *function, struct outcome *outcome,
-                                   struct error *error) {
+static bool find_faulty_pass(struct judge judge, struct arena *arena,
+                             const struct mir_function *function, struct outcome *outcome,
+                             struct error *error) {
     struct mir_rules rules = *judge.rules;
-    const char *passes = rules.llvm_passes, *name = passes;
+    const char *passes = rules.llvm_passes, *name = passes, *earlier = "";
     judge.rules = &rules;
     for (const char *comma; (comma = strchr(name, ',')); name = comma + 1) {
         struct outcome shorter;
@@ -294,9 +315,13 @@ static bool name_first_faulty_pass(struct judge judge, struct arena *arena,
             *outcome = shorter;
             break;
         }
+        earlier = rules.llvm_passes;
     }
-    outcome->symptom =
-        arena_printf(arena, "after %.*s: %s", (int)strcspn(name, ","), name, outcome->symptom);
+    rules.llvm_passes = arena_strndup(arena, name, strcspn(name, ","));
+    if (!find_defect_after(judge, arena, earlier, function, outcome, error))
+        return false;
+    if (strchr(passes, ','))
+        outcome->symptom = arena_printf(arena, "after %s: %s", rules.llvm_passes, outcome->symptom);
     return true;
 }
 
@@ -315,10 +340,10 @@ static bool check_mir(struct session *session, struct arena *arena, const struct
     if (!judge_functions(&judge, arena, functions, count, outcomes, error))
         return false;
 
-    const char *passes = judge.rules->llvm_passes;
-    for (size_t i = 0; i < count; i++)
-        if (outcome_is_finding(&outcomes[i]) && passes && strchr(passes, ',') &&
-            !name_first_faulty_pass(judge, arena, functions[i], &outcomes[i], error))
+    bool is_llvm_alone = judge.rules->llvm_passes && !judge.rules->core_pass;
+    for (size_t i = 0; is_llvm_alone && i < count; i++)
+        if (outcome_is_finding(&outcomes[i]) &&
+            !find_faulty_pass(judge, arena, functions[i], &outcomes[i], error))
             return false;
     if (judge.explains)
         locate_rejections(state, arena, cases, count, outcomes);

@@ -18,8 +18,9 @@
 //   objects are not compared. Where the memory operands of stores make promises about aliasing,
 //   which an input might break, large values are all distinct and an input that stores near 0 is
 //   dropped.
-// - A callee sees its register arguments and memory, and returns arbitrary values. Unless a memory
-//   operand makes a promise, it also stores eight bytes where its first argument points.
+// - A callee sees its register arguments and memory, and returns arbitrary values. In a function
+//   that loads, and whose memory operands promise nothing, it also stores eight bytes where its
+//   first argument points.
 // - Any other opcode is some function of its operands, with small results. A difference
 //   counts only if both functions ran the same such instructions on the same values, and name the
 //   same stack objects. Otherwise the answer is EXEC_UNKNOWN, as it is for a bundle or a branch

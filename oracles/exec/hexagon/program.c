@@ -138,6 +138,7 @@ static void decode_access(struct decoder *decoder, const struct mir_instr *instr
         emit(decoder, step);
         decoder->program->describes_stores |= makes_promise(instr);
     } else {
+        decoder->program->loads = true;
         decoder->program->describes_loads |= makes_promise(instr);
         write_register(decoder, &instr->operands[0], step);
     }
@@ -498,7 +499,8 @@ struct program *hexagon_decode(struct arena *arena, const struct mir_function *f
     MIR_EACH_BLOCK (block, function)
         decode_block(&decoder, block);
     emit(&decoder, (struct step){STEP_UNREACHABLE});
-    program->callees_store = original ? original->callees_store
-                                      : !program->describes_loads && !program->describes_stores;
+    program->callees_store =
+        original ? original->callees_store
+                 : program->loads && !program->describes_loads && !program->describes_stores;
     return program;
 }

@@ -91,7 +91,8 @@ struct program {
     bool cuts_immediates, has_wide_immediates;
     struct extension extensions[ARGUMENT_REGISTERS];
     // A memory operand promises what its access cannot alias, which a callee's store might break.
-    bool describes_stores, describes_loads, callees_store;
+    bool describes_stores, describes_loads;
+    bool loads, callees_store;
 };
 
 // `original` is the program that this one is compared with, or NULL; they share addresses.
