@@ -7,6 +7,11 @@
 
 enum { EXPORT_DUAL_SOURCE_0 = 21, EXPORT_DUAL_SOURCE_1 = 22 };
 
+const char *const amdgpu_condition_names[AMDGPU_CONDITIONS] = {
+    "F", "EQ",  "GT",  "GE",  "LT",  "LE",  "LG",  "O",
+    "U", "NLG", "NLE", "NLT", "NGE", "NGT", "NEQ", "TRU",
+};
+
 static const struct {
     const char *opcode;
     enum amdgpu_role role;

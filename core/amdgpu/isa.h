@@ -61,6 +61,10 @@ enum amdgpu_condition {
     AMDGPU_NAN_IS_UNDEFINED = 16,
 };
 
+// What the name of a comparison calls each set of outcomes: "LT" in V_CMP_LT_F32.
+enum { AMDGPU_CONDITIONS = 16 };
+extern const char *const amdgpu_condition_names[AMDGPU_CONDITIONS];
+
 // Scalar operations on a lane mask. Each has one opcode for wave32 and one for wave64.
 enum amdgpu_mask_op {
     AMDGPU_MASK_MOV,

@@ -2,12 +2,6 @@
 
 #include "core/mir/operands/registers.h"
 
-// Indexed by a set of amdgpu_condition outcomes.
-static const char *const comparison_names[16] = {
-    "F", "EQ",  "GT",  "GE",  "LT",  "LE",  "LG",  "O",
-    "U", "NLG", "NLE", "NLT", "NGE", "NGT", "NEQ", "TRU",
-};
-
 static const void *find_opcodes(struct mir_target *target) {
     struct wqm_opcodes *opcodes = ARENA_NEW(&target->arena, struct wqm_opcodes);
     const struct mir_opcode *copy = mir_generic_opcode(target, MIR_COPY);
@@ -24,11 +18,11 @@ static const void *find_opcodes(struct mir_target *target) {
         .scc_copy_class = mir_class_named(target, "sreg_32_xm0"),
         .lane_count_class = mir_class_named(target, "sgpr_32"),
     };
-    for (size_t i = 0; i < COUNT_OF(comparison_names); i++) {
+    for (size_t i = 0; i < AMDGPU_CONDITIONS; i++) {
         opcodes->compare_short[i] = mir_opcode_named(
-            target, arena_printf(&target->arena, "V_CMP_%s_F32_e32", comparison_names[i]));
+            target, arena_printf(&target->arena, "V_CMP_%s_F32_e32", amdgpu_condition_names[i]));
         opcodes->compare_long[i] = mir_opcode_named(
-            target, arena_printf(&target->arena, "V_CMP_%s_F32_e64", comparison_names[i]));
+            target, arena_printf(&target->arena, "V_CMP_%s_F32_e64", amdgpu_condition_names[i]));
     }
     return opcodes;
 }

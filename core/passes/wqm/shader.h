@@ -67,7 +67,7 @@ struct wqm_opcodes {
     const struct mir_opcode *copy, *branch, *extract_bits, *compare_equal;
     const struct mir_opcode *scalar_move[3], *vector_move[3]; // of 16, 32 and 64 bits
     // By the set of amdgpu_condition outcomes for which they hold.
-    const struct mir_opcode *compare_short[16], *compare_long[16];
+    const struct mir_opcode *compare_short[AMDGPU_CONDITIONS], *compare_long[AMDGPU_CONDITIONS];
     const struct mir_class *scc_copy_class, *lane_count_class;
 };
 

@@ -118,7 +118,7 @@ static bool is_harmless_extra(const struct effects *expected, const struct effec
 
 struct matcher {
     const struct effects *actual;
-    bool *is_matched;
+    const struct effect **partners; // for each actual effect, the expected one that it stands for
     uint32_t next; // where the search starts, so that effects in the same order are found at once
     uint32_t size;
 };
@@ -129,11 +129,11 @@ static struct difference match_effect(struct matcher *matcher, const struct effe
     for (uint32_t i = 0; i < count; i++) {
         uint32_t index = matcher->next + i - (matcher->next + i < count ? 0 : count);
         const struct effect *actual = &matcher->actual->list.items[index];
-        if (matcher->is_matched[index] || !is_same_operation(expected, actual))
+        if (matcher->partners[index] || !is_same_operation(expected, actual))
             continue;
         struct difference difference = compare_effect(expected, actual, matcher->size);
         if (!difference.reason) {
-            matcher->is_matched[index] = true;
+            matcher->partners[index] = expected;
             matcher->next = index + 1;
             return difference;
         }
@@ -143,18 +143,35 @@ static struct difference match_effect(struct matcher *matcher, const struct effe
     return nearest;
 }
 
+// An effect with undefined operands fits several, and may have taken the only one that fits this.
+static bool match_by_exchange(struct matcher *matcher, const struct effect *expected) {
+    for (uint32_t i = 0; i < matcher->actual->list.count; i++) {
+        const struct effect *actual = &matcher->actual->list.items[i];
+        if (matcher->partners[i] && is_same_operation(expected, actual) &&
+            !compare_effect(expected, actual, matcher->size).reason &&
+            !match_effect(matcher, matcher->partners[i]).reason) {
+            matcher->partners[i] = expected;
+            return true;
+        }
+    }
+    return false;
+}
+
 struct difference effects_compare(const struct wave *wave, const struct effects *expected,
                                   const struct effects *actual) {
     struct matcher matcher = {
-        actual, ARENA_ARRAY(wave->program->layout.arena, bool, actual->list.count), 0, wave->size};
+        actual, ARENA_ARRAY(wave->program->layout.arena, const struct effect *, actual->list.count),
+        0, wave->size};
     LIST_EACH (effect, &expected->list) {
         struct difference difference = match_effect(&matcher, effect);
-        if (difference.reason)
+        if (difference.reason && !match_by_exchange(&matcher, effect))
             return difference;
     }
     for (uint32_t i = 0; i < actual->list.count; i++)
-        if (!matcher.is_matched[i] && !is_harmless_extra(expected, &actual->list.items[i]))
+        if (!matcher.partners[i] && !is_harmless_extra(expected, &actual->list.items[i]))
             return (struct difference){"a lane has an effect that it must not have", NULL,
                                        &actual->list.items[i]};
+    if (!memory_agrees(&expected->memory, &actual->memory))
+        return (struct difference){"stores to one address are in another order"};
     return (struct difference){0};
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/support/text.h"
-#include "oracles/exec/wave/program.h"
+#include "oracles/exec/wave/memory.h"
 
 // One word of an operand, as an effect read it.
 struct sample {
@@ -25,10 +25,8 @@ struct effects {
     // wave if this one was ever, or could have been, without an active live lane.
     uint64_t bystanders;
     bool may_idle;
+    struct memory memory;
 };
-
-struct wave;
-struct lanes;
 
 // A copy of one word of a register, in the arena.
 struct sample take_sample(const struct wave *wave, struct place place, uint32_t word);

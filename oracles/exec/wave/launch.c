@@ -97,6 +97,5 @@ void wave_launch(struct wave *wave, uint64_t seed) {
     wave->exec = program->uses_wqm ? touched_quads(live) : live;
     wave->helpers = wave->exec & ~live;
     wave->ghosts = 0;
-    wave->memory = (struct memory){0};
     wave->gone = program->uses_wqm || program->has_kills ? ~wave->exec : 0;
 }

@@ -3,7 +3,6 @@
 
 #include "oracles/exec/wave/effects.h"
 #include "oracles/exec/wave/lanes.h"
-#include "oracles/exec/wave/memory.h"
 
 // A bit that is not `known` is undefined. It still has some value, as it has in hardware.
 struct word {
@@ -56,8 +55,6 @@ struct wave {
     struct word *scalars;
     uint32_t *vectors;             // `size` words for each slot
     uint64_t (*defined_halves)[2]; // for each vector slot, the lanes of its low and high half
-
-    struct memory memory;
 
     uint64_t exec;    // never has a ghost
     uint64_t live;    // the lanes whose effects count

@@ -107,8 +107,14 @@ void decode_access(struct arena *arena, struct op *op) {
 
 // One word of one lane's memory.
 struct cell {
-    uint64_t region;
-    uint32_t word, lane;
+    uint64_t region; // a digest of the rest of the address
+    uint32_t word;
+    uint16_t lane, space;
+};
+
+struct content {
+    const struct cell *cell;
+    struct word value;
 };
 
 static struct word read_lane_word(const struct wave *wave, struct place place, uint32_t word,
@@ -126,7 +132,8 @@ static bool locate(const struct wave *wave, const struct access *access, uint32_
                    struct cell *cell) {
     struct word low = read_lane_word(wave, access->address, 0, lane);
     uint32_t known = low.known;
-    *cell = (struct cell){access->space, (low.bits * access->scale + access->offset) / 4, lane};
+    *cell = (struct cell){access->space, (low.bits * access->scale + access->offset) / 4,
+                          (uint16_t)lane, (uint16_t)access->space};
     struct place base = access->descriptor.words ? access->descriptor : access->address;
     for (uint32_t word = !access->descriptor.words; word < base.words; word++) {
         struct word part = read_lane_word(wave, base, word, lane);
@@ -140,31 +147,47 @@ static uint32_t first_content(struct cell cell) {
     return (uint32_t)rng_mix(cell.region + ((uint64_t)cell.word << 32));
 }
 
+static struct content *find_content(const struct memory *memory, struct cell cell) {
+    uint32_t index = names_find(&memory->indices, (const char *)&cell, sizeof cell);
+    return index == NAME_ABSENT ? NULL : &memory->contents.items[index];
+}
+
 static struct word load(const struct memory *memory, struct cell cell) {
-    uint32_t index = names_find(&memory->cells, (const char *)&cell, sizeof cell);
-    return index == NAME_ABSENT ? (struct word){first_content(cell), UINT32_MAX}
-                                : memory->values.items[index];
+    const struct content *content = find_content(memory, cell);
+    if (memory->spoiled_lanes[cell.space] >> cell.lane & 1)
+        return (struct word){0};
+    return content ? content->value : (struct word){first_content(cell), UINT32_MAX};
 }
 
 static void store(struct memory *memory, struct arena *arena, struct cell cell, struct word value) {
-    uint32_t index = names_find(&memory->cells, (const char *)&cell, sizeof cell);
-    if (index != NAME_ABSENT) {
-        memory->values.items[index] = value;
+    struct content *content = find_content(memory, cell);
+    if (content) {
+        content->value = value;
         return;
     }
-    names_set(&memory->cells, arena, arena_copy(arena, &cell, sizeof cell), sizeof cell,
-              memory->values.count);
-    LIST_PUSH(arena, &memory->values, value);
+    const struct cell *kept = arena_copy(arena, &cell, sizeof cell);
+    names_set(&memory->indices, arena, (const char *)kept, sizeof cell, memory->contents.count);
+    LIST_PUSH(arena, &memory->contents, (struct content){kept, value});
+}
+
+bool memory_agrees(const struct memory *expected, const struct memory *actual) {
+    LIST_EACH (content, &expected->contents) {
+        struct word wanted = load(expected, *content->cell), found = load(actual, *content->cell);
+        if (((wanted.bits ^ found.bits) | ~found.known) & wanted.known)
+            return false;
+    }
+    return true;
 }
 
 static void execute_store(struct wave *wave, const struct access *access, uint64_t lanes) {
+    struct memory *memory = &wave->effects->memory;
     for (; lanes; lanes &= lanes - 1) {
         uint32_t lane = (uint32_t)__builtin_ctzll(lanes);
         struct cell cell;
         if (!locate(wave, access, lane, &cell))
-            wave->memory.spoiled_lanes[access->space] |= UINT64_C(1) << lane;
+            memory->spoiled_lanes[access->space] |= UINT64_C(1) << lane;
         for (uint32_t word = 0; word < access->data.words; word++, cell.word++)
-            store(&wave->memory, wave->program->layout.arena, cell,
+            store(memory, wave->program->layout.arena, cell,
                   read_lane_word(wave, access->data, word, lane));
     }
 }
@@ -173,14 +196,14 @@ static void execute_load(struct wave *wave, const struct access *access, struct 
     struct cell cells[MOST_LANES];
     uint64_t located = 0;
     for (uint32_t lane = 0; lane < wave->size; lane++)
-        located |= (uint64_t)locate(wave, access, lane, &cells[lane]) << lane;
-    located &= lanes.sure & ~wave->memory.spoiled_lanes[access->space];
+        if (lanes.sure >> lane & 1 && locate(wave, access, lane, &cells[lane]))
+            located |= UINT64_C(1) << lane;
     for (uint32_t word = 0; word < access->data.words; word++) {
         uint32_t values[MOST_LANES] = {0};
         uint64_t known = 0;
         for (uint64_t left = located; left; left &= left - 1) {
             uint32_t lane = (uint32_t)__builtin_ctzll(left);
-            struct word value = load(&wave->memory, cells[lane]);
+            struct word value = load(&wave->effects->memory, cells[lane]);
             cells[lane].word++;
             values[lane] = value.bits;
             known |= (uint64_t)!~value.known << lane;

@@ -15,8 +15,8 @@ enum space { SPACE_LDS, SPACE_GLOBAL, SPACE_SCRATCH, SPACE_BUFFERS, SPACE_CONSTA
 
 // What a run has stored. A zeroed one is empty.
 struct memory {
-    struct names cells; // from a lane's address to an index into `values`
-    LIST(struct word) values;
+    struct names indices; // from a cell to its place in `contents`
+    LIST(struct content) contents;
     uint64_t spoiled_lanes[SPACES]; // those that have stored to an undefined address
 };
 
@@ -24,3 +24,6 @@ struct memory {
 void decode_access(struct arena *arena, struct op *op);
 
 void execute_access(struct wave *wave, const struct op *op, struct lanes lanes);
+
+// Whether `actual` holds every word that `expected` defines.
+bool memory_agrees(const struct memory *expected, const struct memory *actual);

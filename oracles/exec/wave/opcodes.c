@@ -102,10 +102,6 @@ static const struct row rows[] = {
     {"SI_MASK_BRANCH", OP_NOTHING},
 };
 
-// The conditions, each at the index that is its set of outcomes.
-static const char *const conditions[] = {"F", "EQ",  "GT",  "GE",  "LT",  "LE",  "LG",  "O",
-                                         "U", "NLG", "NLE", "NLT", "NGE", "NGT", "NEQ", "TRU"};
-
 static const char *const carry_readers[] = {"V_ADDC", "V_SUBB", "V_DIV_FMAS", "V_CNDMASK"};
 // Other scalar instructions with side effects only wait or hint, and passes add and remove them.
 static const char *const wave_effects[] = {"S_SENDMSG", "S_BARRIER", "S_TRAP", "S_SETREG"};
@@ -141,14 +137,14 @@ static bool read_comparison(const char *stem, size_t length, struct semantics *s
     if (is_word(word, size, "NE"))
         word = "LG";
     uint8_t condition = 0;
-    while (condition < COUNT_OF(conditions) && !is_word(word, size, conditions[condition]))
+    while (condition < AMDGPU_CONDITIONS && !is_word(word, size, amdgpu_condition_names[condition]))
         condition++;
     bool ignores_order = !(condition & AMDGPU_IF_LESS) == !(condition & AMDGPU_IF_GREATER);
     bool floating = type[1] == 'F', scalar = stem[0] == 'S';
     bool covered = is_word(type + 2, 2, "32")
                        ? !(scalar && floating)
                        : is_word(type + 2, 2, "64") && !floating && ignores_order;
-    if (condition == COUNT_OF(conditions) || !covered)
+    if (condition == AMDGPU_CONDITIONS || !covered)
         return false;
     semantics->kind = scalar ? OP_SCALAR_COMPARE : OP_VECTOR_COMPARE;
     semantics->variant = condition;
