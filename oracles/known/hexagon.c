@@ -91,6 +91,13 @@ static bool hide_condition(struct mir_operand *use) {
     return true;
 }
 
+static bool hide_incoming_word(struct mir_operand *use) {
+    if (!mir_is(use->instr, MIR_PHI) || !is_of_class(use->instr->operands, "intregs"))
+        return false;
+    hide(use);
+    return true;
+}
+
 static bool hide_condition_of_wide_mux(struct mir_operand *use) {
     if (!is_opcode(use->instr, "C2_muxii") ||
         (use[1].kind == MIR_IMMEDIATE && use[1].imm == (int8_t)use[1].imm))
@@ -118,6 +125,7 @@ static bool compare_whole_word(struct mir_operand *use) {
 }
 
 #define BIT_SIMPLIFY "hexagon-bit-simplify"
+#define NOT_DOMINATED "invalid-output: *defs don't dominate*"
 #define WRONG_CODE "miscompile: *"
 
 const struct known_defect hexagon_known_defects[] = {
@@ -127,8 +135,10 @@ const struct known_defect hexagon_known_defects[] = {
     {"bit-simplify-accumulator-taken-for-factor", BIT_SIMPLIFY, WRONG_CODE,
      hide_accumulator_and_factor},
     {"bit-simplify-high-copy-uses-low-bits", BIT_SIMPLIFY, WRONG_CODE, transfer_copied_high_word},
-    {"bit-simplify-combine-not-dominated", BIT_SIMPLIFY, "invalid-output: *defs don't dominate*",
-     hide_condition},
+    {"bit-simplify-combine-not-dominated", BIT_SIMPLIFY, NOT_DOMINATED, hide_condition},
+    {"bit-simplify-extract-reads-phi-input", BIT_SIMPLIFY, NOT_DOMINATED, hide_incoming_word},
+    {"bit-simplify-shift-before-phi", BIT_SIMPLIFY, "invalid-output: Found PHI*after non-PHI",
+     hide_incoming_word},
     {"peephole-swaps-wide-immediate", "hexagon-peephole", WRONG_CODE, hide_condition_of_wide_mux},
     {"cext-opt-narrows-compared-constant", "hexagon-cext-opt", WRONG_CODE, compare_whole_word},
     {0},

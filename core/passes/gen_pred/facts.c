@@ -205,7 +205,7 @@ static struct origin nearest_of_operands(const struct facts *facts, const struct
     return nearest;
 }
 
-struct mir_instr *nearest_source(struct facts *facts, mir_reg predicate) {
+struct mir_instr *nearest_source(struct facts *facts, mir_reg predicate, uint32_t *distance) {
     struct mir_function *function = facts->function;
     while (facts->origins.count < function->vregs.count)
         LIST_PUSH(function->arena, &facts->origins, (struct origin){0});
@@ -230,5 +230,6 @@ struct mir_instr *nearest_source(struct facts *facts, mir_reg predicate) {
             *origin = (struct origin){.source = def, .state = VISITED};
         }
     }
+    *distance = origin_of(facts, predicate)->distance;
     return origin_of(facts, predicate)->source;
 }

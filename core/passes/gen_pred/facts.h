@@ -52,4 +52,4 @@ bool are_high_bits_read(struct facts *facts, mir_reg reg);
 
 // The closest instruction behind a predicate that is not logic or a copy; of several, the leftmost.
 // NULL if that value has no definition.
-struct mir_instr *nearest_source(struct facts *facts, mir_reg predicate);
+struct mir_instr *nearest_source(struct facts *facts, mir_reg predicate, uint32_t *distance);

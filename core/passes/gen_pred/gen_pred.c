@@ -10,7 +10,8 @@ enum defect {
     STALE_PREDICATE,
     KILLED_SOURCE,
     KILLED_COPY,
-    LOST_UNDEF
+    LOST_UNDEF,
+    EVERY_PATH_WALKED,
 };
 
 #define FALSE_KILL "*killed virtual register*|*Virtual register killed in block*|*not live-out*"
@@ -23,10 +24,14 @@ static const struct llvm_defect defects[] = {
     [KILLED_SOURCE] = {"gen-pred-reads-killed-predicate", FALSE_KILL},
     [KILLED_COPY] = {"gen-pred-copy-keeps-kill", FALSE_KILL},
     [LOST_UNDEF] = {"gen-pred-drops-undef", NO_DEFINITION},
+    [EVERY_PATH_WALKED] = {"gen-pred-scalar-test-exponential", "no progress"},
 };
 
 // The most operands that a rewritten instruction has.
 enum { OPERAND_LIMIT = 4 };
+
+// LLVM walks every path this long behind a predicate. With three operands a step, that takes a while.
+enum { SLOW_DISTANCE = 12 };
 
 // What the pass has learnt about one of the input's registers.
 struct value {
@@ -138,8 +143,11 @@ static struct mir_operand predicate_operand(struct state *state, const struct mi
 // takes the nearest source's word for that, without looking at the others.
 static bool may_replace_zero_test(struct state *state, struct mir_instr *test) {
     mir_reg image = test->operands[1].reg;
+    uint32_t distance;
     const struct mir_instr *source =
-        nearest_source(&state->facts, look_up_predicate(state, value_of(state, image)));
+        nearest_source(&state->facts, look_up_predicate(state, value_of(state, image)), &distance);
+    if (distance >= SLOW_DISTANCE)
+        pass_imitates(state->run, EVERY_PATH_WALKED);
     if (!source)
         return false;
     if (has_trait(&state->facts, source, TRAIT_PLAIN_COMPARE) &&
