@@ -27,7 +27,8 @@ enum shape {
 struct mix {
     uint32_t weights[SHAPES], total_weight;
     uint32_t value_reach, flag_reach; // how far back an operand may lie
-    uint32_t fresh_operands, loose_stores, library_calls, nested_calls;
+    uint32_t fresh_operands, same_addresses, invariant_loads, loose_stores, library_calls,
+        nested_calls;
     uint32_t odd_orders, set_latencies, ilp_nodes, longest_latency;
 };
 
@@ -48,6 +49,7 @@ struct generator {
     LIST(struct value) pools[DAG_POOLS];
     struct dag_operand start; // of the stretch; at first, the entry
     struct dag_operand chain; // of the last effect
+    struct dag_operand base;  // of the last load
     operand_list pending;     // chains that the next effect must follow
     operand_list exports;     // chains that only the end of the block must follow
     uint32_t order, virtual_count;
@@ -166,6 +168,13 @@ static struct dag_operand take(struct generator *gen, unsigned pool) {
     return value->operand;
 }
 
+// Unfolding one of two loads from an address can give the other.
+static struct dag_operand take_base(struct generator *gen) {
+    if (!rng_percent(gen->rng, gen->mix.same_addresses))
+        gen->base = take(gen, DOUBLE_WORD);
+    return gen->base;
+}
+
 static struct dag_operand make_operand(struct generator *gen, char letter) {
     const struct dag_forms *forms = gen->forms;
     switch (letter) {
@@ -181,6 +190,8 @@ static struct dag_operand make_operand(struct generator *gen, char letter) {
     case 'L':
     case 'H':
         return immediate(gen, letter == 'L' ? forms->low_half : forms->high_half);
+    case 'm':
+        return take_base(gen);
     case 'N':
         return leaf(DAG_REGISTER, forms->types[WORD], 0);
     case 'M':
@@ -260,6 +271,12 @@ static struct dag_operand flush_pending(struct generator *gen) {
 static void add_pending(struct generator *gen, const struct dag_form *form) {
     struct dag_operand chain = add_chained(gen, form, gen->chain);
     LIST_PUSH(gen->arena, &gen->pending, chain);
+}
+
+// No later effect waits for it.
+static void add_invariant_load(struct generator *gen, const struct dag_form *form) {
+    struct dag_operand chain = add_chained(gen, form, gen->chain);
+    LIST_PUSH(gen->arena, &gen->exports, chain);
 }
 
 static struct dag_operand start_call(struct generator *gen, struct dag_operand chain) {
@@ -369,6 +386,8 @@ static void add_form(struct generator *gen, const struct dag_form *form) {
     provide_flags(gen, form);
     if (form->role < DAG_LOAD)
         add_instruction(gen, form, (struct ties){0});
+    else if (form->role == DAG_LOAD && rng_percent(gen->rng, gen->mix.invariant_loads))
+        add_invariant_load(gen, form);
     else if (form->role == DAG_LOAD || rng_percent(gen->rng, gen->mix.loose_stores))
         add_pending(gen, form);
     else
@@ -437,6 +456,8 @@ static struct mix choose_mix(struct rng *rng) {
     mix.value_reach = RNG_PICK(rng, reaches);
     mix.flag_reach = 1 + rng_below(rng, 4);
     mix.fresh_operands = 50 + rng_below(rng, 51);
+    mix.same_addresses = RNG_PICK(rng, rates);
+    mix.invariant_loads = RNG_PICK(rng, rates) / 2;
     mix.loose_stores = RNG_PICK(rng, rates);
     mix.library_calls = RNG_PICK(rng, rates);
     mix.nested_calls = RNG_PICK(rng, rare_rates);
@@ -491,6 +512,7 @@ struct dag dag_generate(struct arena *arena, const struct dag_target *target,
     // So that even an empty genome gives something to schedule.
     add_live_in(&gen, WORD);
     add_live_in(&gen, DOUBLE_WORD);
+    gen.base = gen.pools[DOUBLE_WORD].items[0].operand;
     for (struct gene gene; genome_next(genome, &gene);)
         add_gene(&gen, &gene);
     gen.rng = &genome->mix;

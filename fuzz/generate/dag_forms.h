@@ -7,6 +7,7 @@
 //
 //   values      w word   d double word   f float   p predicate   u untyped
 //               F the flags   G a second register that is dear to copy
+//               m a double word, which may be the one that the last load took
 //   leaves      i small immediate   o offset   0 zero   1 one   N no register   M register mask
 //               B block   A address   C the class of a double word   L, H its two halves
 //

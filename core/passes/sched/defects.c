@@ -9,6 +9,7 @@ const struct llvm_defect sched_defects[SCHED_DEFECTS] = {
     [SCHED_LAST_USER_MISTAKEN] = {"sched-last-user-mistaken"},
     [SCHED_UNFOLD_DROPS_EDGES] = {"sched-unfold-drops-edges"},
     [SCHED_UNFOLD_LOSES_ADDRESS] = {"sched-unfold-loses-address"},
+    [SCHED_CLONE_REPEATS_LOAD] = {"sched-clone-repeats-load"},
     [SCHED_STALE_INTERFERENCE] = {"sched-stale-interference"},
     [SCHED_INNER_CALL_REOPENED] = {"sched-inner-call-reopened"},
     [SCHED_UNFOLD_CLOSES_CYCLE] = {"sched-unfold-closes-cycle"},

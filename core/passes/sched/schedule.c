@@ -197,6 +197,7 @@ static void attempt(struct arena *arena, const struct sched_graph *graph, struct
     place_all(&state);
     sched_resolve_doubts(&state);
     sched_check_unfolded_loads(&state);
+    sched_check_cloned_loads(&state);
     write_order(&state, graph->unit_count, &result->order);
     result->nodes = state.nodes;
 }

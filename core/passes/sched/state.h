@@ -217,3 +217,5 @@ struct unit *sched_repair(struct state *state);
 struct unit *sched_unfold(struct state *state, struct unit *unit);
 // Ends the run as stuck if an unfolded load was placed above its address.
 void sched_check_unfolded_loads(struct state *state);
+// The same if a unit that was not unfolded has a clone below something that its chain leads to.
+void sched_check_cloned_loads(struct state *state);

@@ -211,3 +211,25 @@ void sched_check_unfolded_loads(struct state *state) {
         }
     }
 }
+
+static bool is_below_chain_user(const struct state *state, const struct unit *unit) {
+    for (uint32_t index = 0; index < state->node_count; index++) {
+        const struct unit *user = unit_of_node(state, index);
+        struct dag_chains chains = dag_chains_of(&state->nodes[index]);
+        LIST_EACH (chain, &chains) {
+            if (dag_producer(chain) == unit->node && user->position > unit->position)
+                return true;
+        }
+    }
+    return false;
+}
+
+void sched_check_cloned_loads(struct state *state) {
+    if (!state->result->events[SCHED_CLONED])
+        return;
+    LIST_EACH (unit, &state->units) {
+        if (!state->result->stuck && (*unit)->kind == SCHED_CLONE &&
+            state->members[(*unit)->node].unfolding && is_below_chain_user(state, *unit))
+            state->result->stuck = !pass_imitates(state->run, SCHED_CLONE_REPEATS_LOAD);
+    }
+}
