@@ -3,9 +3,10 @@
 #include "core/mir/parse.h"
 #include "core/mir/print.h"
 #include "fuzz/paths.h"
+#include "fuzz/subjects/faulty_pass.h"
 #include "fuzz/subjects/run_line.h"
 #include "oracles/defects.h"
-#include "oracles/known/known.h"
+#include "oracles/judge.h"
 #include "oracles/llvm/run.h"
 #include "oracles/llvm/target.h"
 
@@ -276,53 +277,6 @@ static void locate_rejections(const struct mir_state *state, struct arena *arena
                 ? syntax_error
                 : arena_printf(arena, "%s:%u:1: %s", source->name, function->line, cause);
     }
-}
-
-// Looks for a known defect of one pass, in what the passes before it made of the function.
-static bool find_defect_after(struct judge judge, struct arena *arena, const char *earlier,
-                              const struct mir_function *function, struct outcome *outcome,
-                              struct error *error) {
-    if (!*earlier)
-        return find_known_defect(judge, arena, function, outcome, error);
-    struct trial trial;
-    struct outcome alone = {VERDICT_OK};
-    if (!reference_run(judge.reference, arena, (struct trial_request){earlier, true}, &function, 1,
-                       &trial, error))
-        return false;
-    if (!trial.result)
-        return true;
-    if (!judge_functions(&judge, arena, &trial.result, 1, &alone, error) ||
-        (alone.verdict == outcome->verdict &&
-         !find_known_defect(judge, arena, trial.result, &alone, error)))
-        return false;
-    outcome->defect = alone.defect;
-    return true;
-}
-
-// Runs ever longer beginnings of a sequence of passes, until one fails.
-static bool find_faulty_pass(struct judge judge, struct arena *arena,
-                             const struct mir_function *function, struct outcome *outcome,
-                             struct error *error) {
-    struct mir_rules rules = *judge.rules;
-    const char *passes = rules.llvm_passes, *name = passes, *earlier = "";
-    judge.rules = &rules;
-    for (const char *comma; (comma = strchr(name, ',')); name = comma + 1) {
-        struct outcome shorter;
-        rules.llvm_passes = arena_strndup(arena, passes, (size_t)(comma - passes));
-        if (!judge_functions(&judge, arena, &function, 1, &shorter, error))
-            return false;
-        if (outcome_is_finding(&shorter)) {
-            *outcome = shorter;
-            break;
-        }
-        earlier = rules.llvm_passes;
-    }
-    rules.llvm_passes = arena_strndup(arena, name, strcspn(name, ","));
-    if (!find_defect_after(judge, arena, earlier, function, outcome, error))
-        return false;
-    if (strchr(passes, ','))
-        outcome->symptom = arena_printf(arena, "after %s: %s", rules.llvm_passes, outcome->symptom);
-    return true;
 }
 
 static bool check_mir(struct session *session, struct arena *arena, const struct test_case *cases,

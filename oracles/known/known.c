@@ -43,7 +43,7 @@ static bool is_cured(const struct outcome *before, const struct outcome *after) 
 }
 
 bool find_known_defect(struct judge judge, struct arena *arena, const struct mir_function *input,
-                       struct outcome *outcome, struct error *error) {
+                       const struct outcome *outcome, const char **name, struct error *error) {
     const char *failure =
         arena_printf(arena, "%s: %s", verdict_name(outcome->verdict), outcome->symptom);
     struct mir_function *avoiding = NULL;
@@ -61,7 +61,7 @@ bool find_known_defect(struct judge judge, struct arena *arena, const struct mir
                              error))
             return false;
         if (is_cured(outcome, &after)) {
-            outcome->defect = defect->name;
+            *name = defect->name;
             break;
         }
     }

@@ -20,7 +20,7 @@ struct known_defect {
 // Each ends with a zeroed row. The rewrites add up in this order, so the narrowest comes first.
 extern const struct known_defect hexagon_known_defects[];
 
-// Sets `outcome->defect` if a known defect explains how the judge's one pass fails on `input`.
+// Sets `name` if a known defect explains how the judge's one pass fails on `input`.
 // Fails only if the reference cannot be run.
 bool find_known_defect(struct judge judge, struct arena *arena, const struct mir_function *input,
-                       struct outcome *outcome, struct error *error);
+                       const struct outcome *outcome, const char **name, struct error *error);

@@ -85,6 +85,16 @@ static void an_entry_may_list_several_signatures(void **state) {
     assert_false(longer.known);
 }
 
+static void an_entry_matches_from_before_its_defect_had_a_name(void **state) {
+    struct fixture *fixture = *state;
+    struct baseline baseline;
+    write_entry(fixture, ENTRY("entry", ""));
+    assert_true(baseline_load(&fixture->arena, fixture->folder, &baseline, &fixture->error));
+    assert_non_null(baseline_match(&baseline, &(struct finding){"entry", "an older shape"}));
+    assert_non_null(baseline_match(&baseline, &(struct finding){"name", "name", .alias = "main"}));
+    assert_null(baseline_match(&baseline, &(struct finding){"name", "name", .alias = "other"}));
+}
+
 static void a_bad_entry_is_refused(void **state) {
     static const char *const cases[][2] = {
         {ENTRY("entry", ", \"format\": 2"), "newer mirfuzz"},
@@ -152,9 +162,13 @@ static void a_shape_says_what_the_pass_did(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(saving_again_deletes_nothing), TEST(an_entry_may_list_several_signatures),
-        TEST(a_bad_entry_is_refused),       TEST(an_id_is_a_safe_and_distinct_name),
-        TEST(escaping_leaves_only_text),    TEST(a_shape_says_what_the_pass_did),
+        TEST(saving_again_deletes_nothing),
+        TEST(an_entry_may_list_several_signatures),
+        TEST(an_entry_matches_from_before_its_defect_had_a_name),
+        TEST(a_bad_entry_is_refused),
+        TEST(an_id_is_a_safe_and_distinct_name),
+        TEST(escaping_leaves_only_text),
+        TEST(a_shape_says_what_the_pass_did),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
