@@ -13,7 +13,9 @@ struct surgery {
 };
 
 bool is_phi(const struct mir_instr *instr) {
-    return mir_is(instr, MIR_PHI) || strcmp(instr->opcode->name, "G_PHI") == 0;
+    return mir_has(instr, MIR_OP_DESCRIBED) || instr->opcode->generic
+               ? mir_is_phi(instr)
+               : strcmp(instr->opcode->name, "G_PHI") == 0;
 }
 
 // The first operand that names `block`, or any block if that is NULL.

@@ -11,6 +11,8 @@
 
 // How far to look for a stand-in, which keeps the work linear.
 enum { CHAIN_LIMIT = 256 };
+// Each round spares one more link of a chain. Past this many, smaller ranges are the quicker way.
+enum { ROUND_LIMIT = 32 };
 
 struct value {
     uint32_t kind;              // values of one kind have the same class and type
@@ -366,7 +368,10 @@ bool remove_instructions(struct mir_function *function, struct sites *sites) {
         ARENA_ARRAY(arena, struct physical, function->target->index[MIR_REGISTERS].entries.count);
     removal.at_end = ARENA_ARRAY(arena, uint64_t, words * function->block_limit);
     removal.defined = ARENA_ARRAY(arena, uint64_t, words);
+    int rounds = 0;
     do {
+        if (rounds++ == ROUND_LIMIT)
+            return false;
         removal.spared_any = false;
         mend_physicals(&removal);
         mend_values(&removal);

@@ -3,11 +3,17 @@
 #include "core/mir/text/parser.h"
 #include "core/mir/text/spelling.h"
 
+static bool check_room_for_operand(const struct parser *parser) {
+    return parser->operands.count < MIR_WRITTEN_OPERAND_LIMIT ||
+           cursor_fail(&parser->cursor, parser->cursor.at, "an instruction may have %d operands",
+                       MIR_WRITTEN_OPERAND_LIMIT);
+}
+
 static bool parse_defs(struct parser *parser) {
     if (!parser_sees_register(parser))
         return true;
     do
-        if (!parse_register_operand(parser, MIR_DEF))
+        if (!check_room_for_operand(parser) || !parse_register_operand(parser, MIR_DEF))
             return false;
     while (cursor_take(&parser->cursor, ","));
     return cursor_take(&parser->cursor, "=") || cursor_expected(&parser->cursor, "'='");
@@ -48,7 +54,7 @@ static bool sees_annotation(const struct cursor *cursor) {
 static bool parse_operands(struct parser *parser, const struct mir_opcode *opcode) {
     struct cursor *cursor = &parser->cursor;
     while (!at_operands_end(cursor) && !sees_annotation(cursor)) {
-        if (!parse_operand(parser, opcode))
+        if (!check_room_for_operand(parser) || !parse_operand(parser, opcode))
             return false;
         if (!cursor_take(cursor, ",") && !at_operands_end(cursor))
             return cursor_expected(cursor, "','");
@@ -153,17 +159,11 @@ static bool parse_annotations(struct cursor *cursor, struct mir_instr *instr) {
 
 struct mir_instr *parse_instr(struct parser *parser) {
     struct cursor *cursor = &parser->cursor;
-    const char *start = cursor->at;
     parser->operands.count = parser->ties.count = 0;
     uint32_t flags = 0;
     const struct mir_opcode *opcode = parse_defs(parser) ? parse_opcode(parser, &flags) : NULL;
     if (!opcode || !parse_operands(parser, opcode))
         return NULL;
-    if (parser->operands.count > MIR_WRITTEN_OPERAND_LIMIT) {
-        cursor_fail(cursor, start, "an instruction may have %d operands",
-                    MIR_WRITTEN_OPERAND_LIMIT);
-        return NULL;
-    }
     if (opcode->generic != MIR_INLINEASM && opcode->generic != MIR_INLINEASM_BR)
         move_implicit_last(parser);
     struct mir_instr *instr =
