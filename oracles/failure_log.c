@@ -1,10 +1,13 @@
 #include "oracles/failure_log.h"
 
+#include "core/support/strings.h"
 #include "oracles/symptom.h"
 
 #include <string.h>
 
 enum { DETAIL_LINES = 40 };
+
+static const char standard_input[] = "<stdin>";
 
 // What follows the last marker before `end`, or NULL.
 static const char *after_last(const char *log, const char *end, const char *marker) {
@@ -15,7 +18,7 @@ static const char *after_last(const char *log, const char *end, const char *mark
 }
 
 static const char *copy_line(struct arena *arena, const char *line) {
-    return line ? arena_strndup(arena, line, strcspn(line, "\r\n")) : NULL;
+    return line ? arena_strndup(arena, line, log_line_length(line)) : NULL;
 }
 
 // The innermost entry of the stack dump, such as "'Name' on function '@f'", or NULL.
@@ -77,9 +80,25 @@ struct outcome failure_log_outcome(struct arena *arena, const char *log) {
     message = message ? message : symptom_of_crash_log(arena, log, 0);
     if (!message)
         return (struct outcome){VERDICT_OK};
+    if (!pass && strstr(message, "LLParser::"))
+        verdict = VERDICT_INVALID_INPUT;
     message = generalize(arena, message);
     return (struct outcome){verdict, verdict == VERDICT_INVALID_INPUT ? BLAME_NONE : BLAME_LLVM,
                             .symptom =
                                 pass ? arena_printf(arena, "%s: %s", pass, message) : message,
                             .detail = excerpt(arena, log)};
+}
+
+const char *failure_log_complaint(struct arena *arena, const char *log) {
+    const char *marker = strstr(log, "error: "), *line = marker ? marker : log;
+    while (line > log && line[-1] != '\n')
+        line--;
+    const char *place = memmem(line, strcspn(line, "\n"), standard_input, strlen(standard_input));
+    return copy_line(arena, place ? place : marker ? marker + strlen("error: ") : log);
+}
+
+const char *complaint_about_file(struct arena *arena, const char *name, const char *complaint) {
+    return starts_with(complaint, standard_input)
+               ? arena_printf(arena, "%s%s", name, complaint + strlen(standard_input))
+               : arena_printf(arena, "%s: %s", name, complaint);
 }

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { FRAMES_SHOWN = 3 };
+enum { FRAMES_SHOWN = 3, LINE_LIMIT = 4096 };
 
 static const char *const reporting_frames[] = {
     "sys::",
@@ -49,15 +49,19 @@ static const char *after(const char *log, const char *marker) {
     return found ? found + strlen(marker) : NULL;
 }
 
-static size_t line_length(const char *line) {
-    return strcspn(line, "\r\n");
+size_t log_line_length(const char *line) {
+    size_t length = strcspn(line, "\r\n");
+    while (length && (line[length - 1] == ' ' || line[length - 1] == '\t'))
+        length--;
+    return length < LINE_LIMIT ? length : LINE_LIMIT;
 }
 
 const char *symptom_of_verifier_log(struct arena *arena, const char *log) {
     const char *message = after(log, "*** Bad machine code: ");
     if (!message)
         return NULL;
-    size_t length = line_length(message);
+    const char *end = memmem(message, log_line_length(message), " ***", strlen(" ***"));
+    size_t length = end ? (size_t)(end - message) : log_line_length(message);
     while (length && strchr("* ", message[length - 1]))
         length--;
     struct text symptom = {0};
@@ -67,7 +71,7 @@ const char *symptom_of_verifier_log(struct arena *arena, const char *log) {
 
 void symptom_add_fatal_error(struct text *symptom, const char *reason) {
     text_puts(symptom, "fatal error: ");
-    add_masked(symptom, reason, line_length(reason));
+    add_masked(symptom, reason, log_line_length(reason));
 }
 
 struct stack_symptom stack_symptom_start(int signal) {
@@ -110,7 +114,7 @@ bool stack_symptom_add(struct stack_symptom *symptom, const char *function) {
 
 // A frame is "#4 0x7f12 NAME (place)" with a symbolizer, and "4 library 0x7f12 NAME + 8" without.
 static const char *function_of_frame(const char *line) {
-    const char *address = memmem(line, line_length(line), " 0x0000", 7);
+    const char *address = memmem(line, log_line_length(line), " 0x0000", 7);
     if (!address)
         return NULL;
     const char *end = address + 1 + strcspn(address + 1, " \n");
@@ -124,7 +128,7 @@ const char *symptom_of_crash_log(struct arena *arena, const char *log, int signa
     const char *fatal = after(log, "LLVM ERROR: ");
     const char *stack = strstr(log, "Stack dump");
     if (assertion) {
-        text_append(&symptom, assertion, line_length(assertion));
+        text_append(&symptom, assertion, log_line_length(assertion));
     } else if (fatal) {
         symptom_add_fatal_error(&symptom, fatal);
     } else if (stack || signal || unreachable) {

@@ -6,6 +6,9 @@
 
 #include <stdbool.h>
 
+// How much of a log's line counts: no blanks at its end, and no more than a message could need.
+size_t log_line_length(const char *line);
+
 // The message of the first "*** Bad machine code" report in a log, or NULL.
 const char *symptom_of_verifier_log(struct arena *arena, const char *log);
 

@@ -4,17 +4,21 @@
 #include <inttypes.h>
 #include <string.h>
 
-// Cases are judged this many at a time, so that memory does not grow with the file.
-enum { CASES_AT_ONCE = 512 };
-
 struct tally {
     uint64_t verdicts[VERDICT_COUNT], cases, executed, findings;
 };
 
-static void print_indented(FILE *stream, const char *lines) {
+struct checker {
+    const struct invocation *invocation;
+    const struct subject *subject;
+    const char *path;
+    struct tally tally;
+};
+
+static void print_indented(const char *lines) {
     while (lines && *lines) {
         int length = (int)strcspn(lines, "\n");
-        fprintf(stream, "    %.*s\n", length, lines);
+        printf("    %.*s\n", length, lines);
         lines += length + (lines[length] == '\n');
     }
 }
@@ -30,7 +34,7 @@ static void print_as_text(const char *path, const char *name, const struct outco
     if (outcome->not_executed)
         printf(" (not executed: %s)", outcome->not_executed);
     putchar('\n');
-    print_indented(stdout, outcome->detail);
+    print_indented(outcome->detail);
 }
 
 static void print_as_json(const char *path, const char *name, const struct outcome *outcome,
@@ -43,40 +47,20 @@ static void print_as_json(const char *path, const char *name, const struct outco
         "not_executed", json_text(outcome->not_executed), "detail", json_text(outcome->detail)));
 }
 
-static void print_outcome(const struct invocation *invocation, const struct session *session,
-                          struct arena *arena, const char *path, const char *name,
-                          const struct outcome *outcome) {
-    if (invocation->json)
-        print_as_json(path, name, outcome, outcome_signature(arena, session->subject, outcome));
+static void report_outcome(void *context, struct arena *scratch, const struct test_case *test_case,
+                           const struct outcome *outcome) {
+    struct checker *checker = context;
+    if (checker->invocation->json)
+        print_as_json(checker->path, test_case->name, outcome,
+                      outcome_signature(scratch, checker->subject, outcome));
     else
-        print_as_text(path, name, outcome);
-    if (outcome->verdict == VERDICT_INVALID_INPUT) {
-        const char *cause = outcome->detail ? outcome->detail : outcome->symptom;
-        complain("%.*s", (int)strcspn(cause, "\n"), cause);
-    }
-}
-
-static bool check_cases(const struct invocation *invocation, struct session *session,
-                        const char *path, const struct test_case *cases, size_t count,
-                        struct tally *tally, struct error *error) {
-    struct arena arena = {0};
-    bool ok = true;
-    for (size_t first = 0; ok && first < count; first += CASES_AT_ONCE) {
-        size_t size = count - first < CASES_AT_ONCE ? count - first : CASES_AT_ONCE;
-        struct outcome *outcomes = ARENA_ARRAY(&arena, struct outcome, size);
-        ok = session->subject->format->check(session, &arena, cases + first, size,
-                                             CHECK_THOROUGH | CHECK_EXPLAIN, outcomes, error);
-        for (size_t i = 0; ok && i < size; i++) {
-            print_outcome(invocation, session, &arena, path, cases[first + i].name, &outcomes[i]);
-            tally->cases++;
-            tally->verdicts[outcomes[i].verdict]++;
-            tally->executed += outcomes[i].executed;
-            tally->findings += outcome_is_finding(&outcomes[i]);
-        }
-        arena_reset(&arena);
-    }
-    arena_free(&arena);
-    return ok;
+        print_as_text(checker->path, test_case->name, outcome);
+    if (outcome->verdict == VERDICT_INVALID_INPUT)
+        complain("%s", describe_rejection(scratch, checker->path, test_case, outcome));
+    checker->tally.cases++;
+    checker->tally.verdicts[outcome->verdict]++;
+    checker->tally.executed += outcome->executed;
+    checker->tally.findings += outcome_is_finding(outcome);
 }
 
 static void print_tally(const struct tally *tally) {
@@ -98,15 +82,15 @@ enum exit_status command_check(const struct invocation *invocation) {
     if (!session)
         return complain("%s", error.message);
 
-    struct tally tally = {0};
+    struct checker checker = {invocation, subject};
     struct arena arena = {0};
     enum exit_status status = EXIT_CLEAN;
     for (uint32_t i = 1; i < invocation->arguments.count; i++) {
-        const char *path = invocation->arguments.items[i];
         struct case_list list = {0};
-        if (!session_read_file(session, &arena, path, &list, &error) ||
-            !check_cases(invocation, session, path, list.cases.items, list.cases.count, &tally,
-                         &error))
+        checker.path = invocation->arguments.items[i];
+        if (!session_read_file(session, &arena, checker.path, &list, &error) ||
+            !session_check_each(session, &list, CHECK_THOROUGH | CHECK_EXPLAIN, report_outcome,
+                                &checker, &error))
             status = complain("%s", error.message);
         arena_reset(&arena);
     }
@@ -114,9 +98,10 @@ enum exit_status command_check(const struct invocation *invocation) {
     print_notice(session);
     session_close(session);
 
-    if (tally.cases > 1 && !invocation->json)
-        print_tally(&tally);
-    if (tally.findings)
+    const struct tally *tally = &checker.tally;
+    if (tally->cases > 1 && !invocation->json)
+        print_tally(tally);
+    if (tally->findings)
         return EXIT_FINDINGS;
-    return tally.verdicts[VERDICT_INVALID_INPUT] ? EXIT_UNUSABLE : status;
+    return tally->verdicts[VERDICT_INVALID_INPUT] ? EXIT_UNUSABLE : status;
 }

@@ -3,7 +3,8 @@
 #include "core/support/clock.h"
 #include "fuzz/cli/output.h"
 #include "fuzz/findings/confirm.h"
-#include "fuzz/subjects/pipeline.h"
+#include "fuzz/report/figures.h"
+#include "fuzz/subjects/table.h"
 #include "fuzz/support/json_text.h"
 
 #include <inttypes.h>
@@ -40,9 +41,9 @@ static bool watch(const struct reduction *reduction) {
         return !interrupted;
     job->next_report = clock_seconds() + (job->is_terminal ? 0.25 : 2);
     if (reduction->edit)
-        fprintf(stderr, "%s%u instructions left after %" PRIu64 " tests; trying %s%s",
+        fprintf(stderr, "%s%u instructions left after %" PRIu64 " test%s; trying %s%s",
                 job->is_terminal ? "\r\033[K" : "", reduction->size, reduction->tests,
-                reduction->edit, job->is_terminal ? "" : "\n");
+                plural(reduction->tests), reduction->edit, job->is_terminal ? "" : "\n");
     struct error ignored;
     if (reduction->gains > job->gains_saved && is_replaceable(output))
         file_write(output, reduction->best.chars, reduction->best.length, &ignored);
@@ -50,30 +51,41 @@ static bool watch(const struct reduction *reduction) {
     return !interrupted;
 }
 
-// Finds the file's first failing case, and prefers one whose cause is not a known defect.
-static const struct test_case *find_failure(struct job *job, struct session *session,
-                                            struct outcome *cause, struct error *error) {
+struct choice {
+    struct job *job;
+    struct error *error; // why there is nothing to reduce
+    const struct test_case *test_case;
+    struct outcome cause; // without its detail
+};
+
+// Takes the file's first failing case, but prefers one whose cause is not a known defect.
+static void consider_case(void *context, struct arena *scratch, const struct test_case *test_case,
+                          const struct outcome *outcome) {
+    (void)scratch;
+    struct choice *choice = context;
+    struct arena *arena = &choice->job->arena;
+    if (outcome->verdict == VERDICT_INVALID_INPUT)
+        fail(choice->error, "%s: %s is invalid, so there is nothing to reduce: %s",
+             choice->job->path, test_case->name, outcome->symptom);
+    if (!outcome_is_finding(outcome) ||
+        (choice->test_case && (!choice->cause.defect || outcome->defect)))
+        return;
+    choice->test_case = test_case;
+    choice->cause =
+        (struct outcome){outcome->verdict, outcome->blame, outcome->instructions,
+                         .defect = outcome->defect ? arena_strdup(arena, outcome->defect) : NULL,
+                         .symptom = arena_strdup(arena, outcome->symptom)};
+}
+
+static bool find_failure(struct job *job, struct session *session, struct choice *choice) {
     struct case_list list = {0};
-    if (!session->subject->format->read(session, &job->arena, job->source, &list, error))
-        return NULL;
-    struct outcome *outcomes = ARENA_ARRAY(&job->arena, struct outcome, list.cases.count);
-    if (!session->subject->format->check(session, &job->arena, list.cases.items, list.cases.count,
-                                         CHECK_THOROUGH, outcomes, error))
-        return NULL;
-    const struct test_case *found = NULL;
-    fail(error, "%s: does not fail under %s, so there is nothing to reduce", job->path,
+    if (!session_read(session, &job->arena, job->source, &list, choice->error))
+        return false;
+    fail(choice->error, "%s: does not fail under %s, so there is nothing to reduce", job->path,
          session->subject->name);
-    for (uint32_t i = 0; i < list.cases.count; i++) {
-        if (outcomes[i].verdict == VERDICT_INVALID_INPUT)
-            fail(error, "%s: %s is invalid, so there is nothing to reduce: %s", job->path,
-                 list.cases.items[i].name, outcomes[i].symptom);
-        if (outcome_is_finding(&outcomes[i]) &&
-            (!found || (cause->defect && !outcomes[i].defect))) {
-            found = &list.cases.items[i];
-            *cause = outcomes[i];
-        }
-    }
-    return found;
+    return session_check_each(session, &list, CHECK_THOROUGH, consider_case, choice,
+                              choice->error) &&
+           choice->test_case;
 }
 
 // Makes the result a lit test, once a new process has seen it fail.
@@ -91,11 +103,11 @@ static void finish_finding(struct job *job) {
 // Leaves `reduction.best` empty if there was nothing to reduce.
 static bool reduce_as(struct job *job, const struct subject *subject, struct error *error) {
     struct session *session = session_open_for_files(subject, &job->invocation->settings, error);
-    struct outcome cause;
-    const struct test_case *test_case = session ? find_failure(job, session, &cause, error) : NULL;
-    bool ok = test_case && reduce_case(&job->reduction, session, test_case, &cause, error);
+    struct choice choice = {job, error};
+    bool ok = session && find_failure(job, session, &choice) &&
+              reduce_case(&job->reduction, session, choice.test_case, &choice.cause, error);
     if (ok) {
-        job->finding = finding_of_outcome(&job->arena, session, &cause);
+        job->finding = finding_of_outcome(&job->arena, session, &choice.cause);
         finish_finding(job);
     }
     session_close(session);
@@ -181,7 +193,8 @@ enum exit_status command_reduce(const struct invocation *invocation) {
     if (is_same_file(job.path, invocation->output))
         return complain("%s: -o names the input, which reduce never changes", job.path);
     struct error error;
-    if (!file_read(&job.arena, job.path, &job.source, &error) ||
+    if (!check_writable(invocation->output, &error) ||
+        !file_read(&job.arena, job.path, &job.source, &error) ||
         !source_to_text(&job.arena, &job.source, &error)) {
         arena_free(&job.arena);
         return complain("%s", error.message);

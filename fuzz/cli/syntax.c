@@ -1,5 +1,7 @@
 #include "fuzz/cli/syntax.h"
 
+#include "core/mir/parse.h"
+
 #include <stddef.h>
 
 #define ANY UINT32_MAX
@@ -30,7 +32,8 @@ const struct option options[] = {
     {"--runs", VALUE_NUMBER, "N", AT(runs), "fuzz", "stop after this many cases", 1, INT64_MAX},
     {"--jobs", VALUE_NUMBER, "N", AT(jobs), "fuzz reduce triage",
      "processes to run at once (default: one for each core)", 1, 1024},
-    {"--count", VALUE_NUMBER, "N", AT(count), "gen", "how many cases (default: 1)", 1, 1000000},
+    {"--count", VALUE_NUMBER, "N", AT(count), "gen", "how many cases (default: 1)", 1,
+     MIR_FUNCTION_LIMIT},
     {"--seed", VALUE_NUMBER, "N", AT(seed), "fuzz gen exec", "the seed of all random choices", 0,
      UINT64_MAX},
     {"--size", VALUE_NUMBER, "N", AT(size), "fuzz gen",

@@ -1,8 +1,11 @@
 // mirfuzz triage: reproduce, reduce and group failing inputs.
 #include "core/support/strings.h"
+#include "fuzz/campaign/store.h"
 #include "fuzz/cli/output.h"
+#include "fuzz/subjects/table.h"
 #include "fuzz/triage/formats.h"
 
+#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -36,20 +39,33 @@ static bool accept_findings(const struct triage *triage, const struct baseline *
     return true;
 }
 
-static bool write_document(const struct triage *triage, const char *path,
-                           void (*format)(struct text *out, const struct triage *triage),
+struct document {
+    const char *path; // NULL unless it was asked for
+    void (*format)(struct text *out, const struct triage *triage);
+};
+
+// An hour's work should not end at a folder that is missing.
+static bool prepare_document(struct arena *arena, const char *path, struct error *error) {
+    return folder_create(dirname(arena_strdup(arena, path)), error) && check_writable(path, error);
+}
+
+static bool write_document(const struct triage *triage, struct document document,
                            struct error *error) {
-    if (!path)
-        return true;
-    struct text document = {0};
-    format(&document, triage);
-    bool ok = file_write(path, document.chars, document.length, error);
-    text_free(&document);
+    struct text text = {0};
+    document.format(&text, triage);
+    bool ok = true;
+    if (same_text(document.path, "-"))
+        fputs(text.chars, stdout);
+    else
+        ok = file_write(document.path, text.chars, text.length, error);
+    text_free(&text);
     return ok;
 }
 
 static void print_results(const struct invocation *invocation, const struct triage *triage,
                           const char *folder) {
+    LIST_EACH (notice, &triage->notices)
+        fprintf(stderr, "note: %s\n", *notice);
     if (invocation->json) {
         LIST_EACH (input, &triage->inputs)
             print_json_line(format_json(triage, input));
@@ -68,16 +84,20 @@ static bool is_all_unreadable(const struct triage *triage) {
     return triage->inputs.count;
 }
 
+static bool check_llc(const char *llc, const char *plugin, struct error *error) {
+    struct session *session = session_open_for_files(
+        &llc_subject, &(struct settings){.llc = llc, .plugin = plugin}, error);
+    bool ok = session;
+    session_close(session);
+    return ok;
+}
+
 static bool check_llcs(const struct invocation *invocation, struct error *error) {
-    LIST_EACH (llc, &invocation->llcs) {
-        struct error ignored;
-        struct session *session = session_open_for_files(subject_find("none", &ignored),
-                                                         &(struct settings){.llc = *llc}, error);
-        if (!session)
-            return false;
-        session_close(session);
-    }
-    return true;
+    const char *plugin = invocation->settings.plugin;
+    bool ok = invocation->llcs.count || check_llc(NULL, plugin, error);
+    LIST_EACH (llc, &invocation->llcs)
+        ok = ok && check_llc(*llc, plugin, error);
+    return ok;
 }
 
 static bool is_inside(const char *path, const char *folder) {
@@ -87,9 +107,9 @@ static bool is_inside(const char *path, const char *folder) {
 }
 
 // Saving must not overwrite what is being triaged, nor a campaign's own findings.
-static bool check_out(const struct invocation *invocation, struct arena *arena, const char *out,
-                      const char *folder, struct error *error) {
-    if (access(arena_printf(arena, "%s/campaign.db", out), F_OK) == 0)
+static bool check_out(const struct invocation *invocation, const char *out, const char *folder,
+                      struct error *error) {
+    if (store_exists(out))
         return fail(error, "%s holds a campaign; give triage another --out", out);
     LIST_EACH (path, &invocation->arguments)
         if (is_same_file(*path, out) || is_inside(*path, folder))
@@ -97,36 +117,69 @@ static bool check_out(const struct invocation *invocation, struct arena *arena, 
     return true;
 }
 
-static bool run_triage(const struct invocation *invocation, struct triage *triage,
-                       struct error *error) {
-    struct triage_options options = {
+static struct triage_options choose_options(const struct invocation *invocation) {
+    return (struct triage_options){
         .settings = invocation->settings,
         .llcs = invocation->llcs.items,
         .llc_count = invocation->llcs.count,
         .jobs = (uint32_t)invocation->jobs,
         .case_seconds = invocation->case_seconds,
-        .out = invocation->out ? invocation->out : DEFAULT_OUT,
         .show_progress = isatty(STDERR_FILENO) ? show_progress : NULL,
     };
-    const char *folder = arena_printf(&triage->arena, "%s/findings", options.out);
+}
+
+static bool run_triage(const struct invocation *invocation, struct triage *triage,
+                       struct error *error) {
+    const struct document documents[] = {{invocation->junit, format_junit},
+                                         {invocation->sarif, format_sarif},
+                                         {invocation->markdown, format_markdown}};
+    struct arena *arena = &triage->arena;
+    struct triage_options options = choose_options(invocation);
+    const char *out = invocation->out ? invocation->out : DEFAULT_OUT;
+    const char *folder = findings_folder(arena, out);
     struct baseline baseline;
-    if (!check_out(invocation, &triage->arena, options.out, folder, error) ||
-        !check_llcs(invocation, error) ||
-        (invocation->update_baseline && !folder_create(invocation->baseline, error)) ||
-        !baseline_load(&triage->arena, invocation->baseline, &baseline, error) ||
-        (invocation->out && !folder_create(folder, error)))
+    bool ok = check_out(invocation, out, folder, error) && check_llcs(invocation, error) &&
+              (!invocation->update_baseline || folder_create(invocation->baseline, error)) &&
+              baseline_load(arena, invocation->baseline, &baseline, error) &&
+              (!invocation->out || folder_create(folder, error));
+    LIST_PUSH(arena, &options.outputs, out);
+    for (size_t i = 0; ok && i < COUNT_OF(documents); i++)
+        if (documents[i].path) {
+            ok = prepare_document(arena, documents[i].path, error);
+            LIST_PUSH(arena, &options.outputs, documents[i].path);
+        }
+    if (!ok)
         return false;
+
     LIST_EACH (path, &invocation->arguments)
         triage_add_path(triage, &options, *path);
     if (!triage_run(triage, &options, &baseline, error))
         return false;
 
     print_results(invocation, triage, folder);
-    return write_document(triage, invocation->junit, format_junit, error) &&
-           write_document(triage, invocation->sarif, format_sarif, error) &&
-           write_document(triage, invocation->markdown, format_markdown, error) &&
-           save_findings(triage, folder, error) &&
+    for (size_t i = 0; ok && i < COUNT_OF(documents); i++)
+        ok = !documents[i].path || write_document(triage, documents[i], error);
+    return ok && save_findings(triage, folder, error) &&
            (!invocation->update_baseline || accept_findings(triage, &baseline, error));
+}
+
+static const char *find_missing_path(const struct invocation *invocation) {
+    LIST_EACH (path, &invocation->arguments)
+        if (!same_text(*path, "-") && access(*path, F_OK) != 0)
+            return *path;
+    return NULL;
+}
+
+// A run that checked nothing is no success, unless a campaign did the checking.
+static enum exit_status conclude(const struct invocation *invocation, const struct triage *triage) {
+    if (!triage->inputs.count && !triage->has_results)
+        return complain("there is no file to triage");
+    if (is_all_unreadable(triage))
+        return complain("none of the inputs could be used");
+    if (triage_count_new(triage) && !invocation->update_baseline)
+        return EXIT_FINDINGS;
+    const char *missing = find_missing_path(invocation);
+    return missing ? complain("%s: there is no such file or folder", missing) : EXIT_CLEAN;
 }
 
 enum exit_status command_triage(const struct invocation *invocation) {
@@ -134,13 +187,9 @@ enum exit_status command_triage(const struct invocation *invocation) {
         return complain("--update-baseline needs --baseline DIR, the folder to add to");
     struct triage triage = {0};
     struct error error;
-    enum exit_status status = EXIT_CLEAN;
-    if (!run_triage(invocation, &triage, &error))
-        status = complain("%s", error.message);
-    else if (is_all_unreadable(&triage))
-        status = complain("none of the inputs could be used");
-    else if (triage_count_new(&triage) && !invocation->update_baseline)
-        status = EXIT_FINDINGS;
+    enum exit_status status = run_triage(invocation, &triage, &error)
+                                  ? conclude(invocation, &triage)
+                                  : complain("%s", error.message);
     arena_free(&triage.arena);
     return status;
 }

@@ -1,8 +1,9 @@
 // IR is llvm-reduce's business.
 #include "core/support/strings.h"
 #include "fuzz/reduce/judges.h"
-#include "fuzz/subjects/pipeline.h"
+#include "fuzz/subjects/source.h"
 #include "fuzz/support/scratch.h"
+#include "oracles/failure_log.h"
 
 #include <string.h>
 
@@ -61,8 +62,8 @@ bool reduce_ir_with_program(struct reduction *reduction, struct arena *arena, st
              "%s: does not fail, so there is nothing to reduce: the test must exit with 0 on it",
              source.name);
     else if (!ok)
-        fail(error, "%s: llvm-reduce failed: %.*s", source.name, (int)strcspn(errors, "\n"),
-             errors);
+        fail(error, "%s: llvm-reduce failed: %s", source.name,
+             failure_log_complaint(arena, errors));
     process_free(&process);
     return ok;
 }

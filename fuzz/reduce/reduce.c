@@ -3,6 +3,7 @@
 #include "core/support/strings.h"
 #include "fuzz/reduce/judges.h"
 #include "fuzz/subjects/pipeline.h"
+#include "fuzz/subjects/table.h"
 #include "fuzz/support/scratch.h"
 #include "oracles/guard.h"
 
@@ -48,7 +49,7 @@ static bool reduce_with_llc(struct reduction *reduction, struct arena *arena,
         LIST_PUSH(arena, &arguments, *flag);
     LIST_PUSH(arena, &arguments, NULL);
     struct test_program program = {arguments.items, .folder = folder};
-    struct source source = {"case", pipeline->text, strlen(pipeline->text)};
+    struct source source = {"case", pipeline->lit_test, strlen(pipeline->lit_test)};
     struct settings settings = {pipeline->target};
     bool ok = reduce_with_program(reduction, arena, source, &settings, &program, error);
     scratch_remove(folder);
@@ -74,6 +75,9 @@ bool reduce_case(struct reduction *reduction, struct session *session,
 
 bool reduce_with_script(struct reduction *reduction, const char *script, struct source source,
                         const struct settings *settings, struct error *error) {
+    if (ends_with(source.name, ".dag") || ends_with(source.name, ".ops"))
+        return fail(error, "%s: --test takes MIR or IR; name the subject in its place",
+                    source.name);
     struct arena arena = {0};
     // As for llvm-reduce, a bare name is a file here, and is not looked up on PATH.
     const char *arguments[] = {strchr(script, '/') ? script : arena_printf(&arena, "./%s", script),

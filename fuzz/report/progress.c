@@ -18,9 +18,9 @@ static void print_opening(const struct status *status, struct text *out) {
                 plural(plan->jobs), plan->seed, plan->out);
     text_puts(out, plan->runs || plan->seconds ? "\n" : ", until Ctrl-C\n");
     if (status->earlier_cases || status->earlier_findings)
-        text_printf(out, "resuming after %s cases and %u finding%s\n",
-                    count_figure(status->earlier_cases).chars, status->earlier_findings,
-                    plural(status->earlier_findings));
+        text_printf(out, "resuming after %s case%s and %u finding%s\n",
+                    count_figure(status->earlier_cases).chars, plural(status->earlier_cases),
+                    status->earlier_findings, plural(status->earlier_findings));
 }
 
 static bool has_news(const struct progress_view *view, const struct status *status) {

@@ -5,7 +5,6 @@
 #include "oracles/failure_log.h"
 #include "oracles/guard.h"
 #include "oracles/llc/llc.h"
-#include "oracles/llvm/target.h"
 
 #include <fnmatch.h>
 #include <math.h>
@@ -57,12 +56,31 @@ static void add_passes(struct arena *arena, struct pipeline *pipeline, const cha
     add_flag(arena, pipeline, name, value);
 }
 
+// With no triple llc compiles for its host, and would be blamed for failing on a shader.
+static void infer_target(struct arena *arena, const char *text, struct mir_target_spec *target) {
+    static const struct {
+        const char *sign, *triple, *cpu;
+    } signs[] = {
+        {"@llvm.amdgcn.", "amdgcn", "gfx1030"},
+        {" amdgpu_", "amdgcn", "gfx1030"},
+        {"@llvm.hexagon.", "hexagon", "hexagonv66"},
+    };
+    if (target->triple || source_triple(arena, &(struct source){"case", text, strlen(text)}))
+        return;
+    for (size_t i = 0; i < COUNT_OF(signs) && !target->triple; i++)
+        if (strstr(text, signs[i].sign)) {
+            target->triple = signs[i].triple;
+            target->cpu = target->cpu ? target->cpu : signs[i].cpu;
+        }
+}
+
 static void choose_flags(struct arena *arena, struct pipeline *pipeline,
                          const struct run_line *line, struct mir_target_spec chosen) {
     struct mir_target_spec *target = &pipeline->target;
     target->triple = chosen.triple ? chosen.triple : line->target.triple;
     target->cpu = chosen.cpu ? chosen.cpu : line->target.cpu;
     target->features = chosen.features ? chosen.features : line->target.features;
+    infer_target(arena, pipeline->text, target);
     add_flag(arena, pipeline, "mtriple", target->triple);
     add_flag(arena, pipeline, "mcpu", target->cpu);
     add_flag(arena, pipeline, "mattr", target->features);
@@ -99,40 +117,12 @@ struct pipeline *pipeline_read(struct arena *arena, const char *text,
     struct pipeline *pipeline = ARENA_NEW(arena, struct pipeline);
     pipeline->text = text;
     choose_flags(arena, pipeline, &line, chosen);
-    pipeline->text = replace_run_lines(arena, pipeline);
+    pipeline->lit_test = replace_run_lines(arena, pipeline);
     return pipeline;
 }
 
 const char *choose_llc(const char *llc) {
     return llc ? llc : LINKED_LLC;
-}
-
-bool is_mir_text(const char *text) {
-    return starts_with(text, "---") || strstr(text, "\n---") || strstr(text, "\nbody:");
-}
-
-static const char *first_line(struct arena *arena, const struct text *errors) {
-    const char *start = text_string(errors);
-    const char *message = strstr(start, "error: ");
-    for (start = message ? message : start; message && start > errors->chars && start[-1] != '\n';)
-        start--;
-    return arena_strndup(arena, start, strcspn(start, "\n"));
-}
-
-bool source_to_text(struct arena *arena, struct source *source, struct error *error) {
-    if (!llvm_is_bitcode(source))
-        return source_clean(arena, source, error);
-    struct process process = {(const char *[]){MIRFUZZ_LLVM_TOOLS "/llvm-dis", NULL}, source->chars,
-                              source->length};
-    bool ok = process_run(&process, error) &&
-              (!process.status ||
-               fail(error, "%s: %s", source->name, first_line(arena, &process.errors)));
-    if (ok) {
-        source->length = process.output.length;
-        source->chars = text_keep(arena, &process.output);
-    }
-    process_free(&process);
-    return ok;
 }
 
 bool pipeline_run(struct arena *arena, const char *llc, const struct pipeline *pipeline,
@@ -150,8 +140,27 @@ bool pipeline_run(struct arena *arena, const char *llc, const struct pipeline *p
     return process_run(process, error);
 }
 
-static struct outcome outcome_of_run(struct arena *arena, const struct process *process) {
+// llc goes on without a CPU or feature that it does not know. That matters if a flag asked for it,
+// but not if it is among the attributes that another release of clang wrote.
+static const char *find_ignored_flag(struct arena *arena, const struct pipeline *pipeline,
+                                     const char *log) {
+    const struct mir_target_spec *target = &pipeline->target;
+    char *rest = arena_printf(arena, "%s,%s", target->cpu ? target->cpu : "",
+                              target->features ? target->features : "");
+    for (const char *name; (name = strsep(&rest, ","));) {
+        const char *warning = strstr(log, arena_printf(arena, "'%s' is not a recognized ", name));
+        if (warning)
+            return arena_strndup(arena, warning, strcspn(warning, "(\n") - 1);
+    }
+    return NULL;
+}
+
+static struct outcome outcome_of_run(struct arena *arena, const struct pipeline *pipeline,
+                                     const struct process *process) {
     const char *log = text_string(&process->errors);
+    const char *ignored = find_ignored_flag(arena, pipeline, log);
+    if (ignored)
+        return (struct outcome){VERDICT_INVALID_INPUT, .symptom = ignored};
     if (process->timed_out)
         return (struct outcome){VERDICT_HANG, BLAME_LLVM, .symptom = "no progress"};
     if (!process->status)
@@ -165,7 +174,7 @@ static struct outcome outcome_of_run(struct arena *arena, const struct process *
         return (struct outcome){VERDICT_CRASH, BLAME_LLVM,
                                 .symptom =
                                     arena_printf(arena, "SIG%s", sigabbrev_np(process->signal))};
-    return (struct outcome){VERDICT_INVALID_INPUT, .symptom = first_line(arena, &process->errors)};
+    return (struct outcome){VERDICT_INVALID_INPUT, .symptom = failure_log_complaint(arena, log)};
 }
 
 static bool run_and_judge(struct arena *arena, const char *llc, const struct pipeline *pipeline,
@@ -175,7 +184,7 @@ static bool run_and_judge(struct arena *arena, const char *llc, const struct pip
     struct process process;
     if (!pipeline_run(arena, llc, pipeline, flags, &process, error))
         return false;
-    *outcome = outcome_of_run(arena, &process);
+    *outcome = outcome_of_run(arena, pipeline, &process);
     process_free(&process);
     return true;
 }
@@ -203,64 +212,3 @@ bool llc_shows(struct arena *arena, const char *llc, const char *text,
     return run_and_judge(arena, llc, pipeline, false, &outcome, &ignored) &&
            outcome.verdict == failure->verdict;
 }
-
-static bool read_file(struct session *session, struct arena *arena, struct source source,
-                      struct case_list *list, struct error *error) {
-    if (!source_to_text(arena, &source, error))
-        return false;
-    struct pipeline *pipeline = pipeline_read(arena, source.chars, session->settings.target);
-    if (pipeline->refused)
-        return fail(error, "%s: its RUN line's passes, '%s', are not a plain list of names",
-                    source.name, pipeline->refused);
-    LIST_PUSH(arena, &list->cases, (struct test_case){"(all)", .body = pipeline});
-    return true;
-}
-
-static void print_files(struct session *session, const struct test_case *cases, size_t count,
-                        struct text *out) {
-    (void)session;
-    for (size_t i = 0; i < count; i++)
-        text_puts(out, ((const struct pipeline *)cases[i].body)->text);
-}
-
-uint32_t count_indented_lines(const char *text) {
-    const char *body = strstr(text, "\nbody:");
-    uint32_t count = 0;
-    for (const char *at = body ? body : text; (at = strstr(at, body ? "\n    " : "\n  ")); at++)
-        count++;
-    return count;
-}
-
-static bool check_files(struct session *session, struct arena *arena, const struct test_case *cases,
-                        size_t count, unsigned check_flags, struct outcome *outcomes,
-                        struct error *error) {
-    (void)check_flags;
-    for (size_t i = 0; i < count; i++) {
-        const struct pipeline *pipeline = cases[i].body;
-        if (!pipeline_judge(arena, session->settings.llc, pipeline, &outcomes[i], error))
-            return false;
-        outcomes[i].instructions = count_indented_lines(pipeline->text);
-        outcomes[i].not_executed = "only the verifier judges a whole pipeline";
-    }
-    return true;
-}
-
-static bool refuse_transform(struct session *session, struct arena *arena, struct test_case *cases,
-                             size_t count, struct text *out, struct error *error) {
-    (void)arena, (void)cases, (void)count, (void)out;
-    return fail(error, "subject %s has no C pass", session->subject->name);
-}
-
-static const struct case_format llc_format = {
-    .extension = ".ll",
-    .read = read_file,
-    .print = print_files,
-    .check = check_files,
-    .transform = refuse_transform,
-};
-
-const struct subject llc_subject = {
-    .name = "llc",
-    .summary = "a whole file, through llc's own pipeline",
-    .format = &llc_format,
-};

@@ -1,6 +1,5 @@
-// The subject `llc`: a whole file of IR or MIR, run through llc with the machine verifier on.
+// Runs a whole file of IR or MIR through llc, with the machine verifier on.
 //
-// It is what is left for a failure that no one pass shows, and for a target that is not linked in.
 // Of the file's RUN line it takes only flags that choose the target, the passes and their tuning:
 // none that loads code, names a file or runs a program.
 #pragma once
@@ -8,23 +7,16 @@
 #include "fuzz/subjects/subject.h"
 #include "oracles/process.h"
 
-extern const struct subject llc_subject;
-
 struct pipeline {
     struct mir_target_spec target;
     LIST(const char *) flags; // the target's included
     const char *refused;      // a choice of passes that cannot be passed on, or NULL
-    const char *text;         // starts with a RUN line of those flags
+    const char *text;         // as it was given, so that llc's line numbers are the user's
+    const char *lit_test;     // the same, with one RUN line of those flags in place of its own
 };
 
 // `llc` itself, or for NULL the one that belongs to the linked LLVM.
 const char *choose_llc(const char *llc);
-
-bool is_mir_text(const char *text);
-// Near enough to the number of instructions in IR or MIR, for a report.
-uint32_t count_indented_lines(const char *text);
-// Cleans text, and turns bitcode into text.
-bool source_to_text(struct arena *arena, struct source *source, struct error *error);
 
 // The case of a clean text. `chosen` overrides the target of its RUN line.
 struct pipeline *pipeline_read(struct arena *arena, const char *text,

@@ -1,7 +1,8 @@
 #include "fuzz/subjects/run_line.h"
 
+#include "core/support/strings.h"
+
 #include <ctype.h>
-#include <string.h>
 
 // Joins the first RUN line with those that it continues into by ending in a backslash.
 static void join_command(const char *chars, struct text *command) {
@@ -19,8 +20,9 @@ static void join_command(const char *chars, struct text *command) {
     }
 }
 
-// Splits as a shell would, up to the first pipe or separator, and expands nothing.
-static void split_words(struct arena *arena, const char *c, struct run_line *line) {
+// Splits as a shell would, and expands nothing. Returns the pipe, separator or NUL that ends the
+// command.
+static const char *split_words(struct arena *arena, const char *c, struct run_line *line) {
     struct text word = {0};
     for (char quote = 0;; c++) {
         bool ends_command = !*c || (!quote && strchr("|;&", *c));
@@ -37,6 +39,29 @@ static void split_words(struct arena *arena, const char *c, struct run_line *lin
         }
     }
     text_free(&word);
+    return c;
+}
+
+bool run_line_runs_llc(const struct run_line *line) {
+    LIST_EACH (word, &line->words)
+        if (**word != '-' && strstr(*word, "llc"))
+            return true;
+    return false;
+}
+
+// In `opt %s | llc -mcpu=gfx900`, the flags that matter are those of the second command.
+static struct run_line choose_command(struct arena *arena, const char *commands) {
+    struct run_line first = {0};
+    const char *end = split_words(arena, commands, &first);
+    if (run_line_runs_llc(&first))
+        return first;
+    while (*end) {
+        struct run_line later = {0};
+        end = split_words(arena, end + 1, &later);
+        if (later.words.count && starts_with(later.words.items[0], "llc"))
+            return later;
+    }
+    return first;
 }
 
 // The value of word `index` if it is -NAME=VALUE, or -NAME followed by VALUE.
@@ -51,37 +76,44 @@ static const char *value_of(const struct run_line *line, uint32_t index, const c
     return index + 1 < line->words.count ? line->words.items[index + 1] : NULL;
 }
 
-// The values of every use of an option, joined with commas.
-static const char *find_option(struct arena *arena, const struct run_line *line, const char *name) {
-    const char *joined = NULL;
+// As in llc, the last use of an option wins.
+static const char *find_last(const struct run_line *line, const char *name) {
+    const char *value = NULL;
+    for (uint32_t i = line->words.count; i-- && !value;)
+        value = value_of(line, i, name);
+    return value;
+}
+
+// The values of every use of an option that is a list, joined with commas.
+static const char *find_all(struct arena *arena, const struct run_line *line, const char *name) {
+    struct text joined = {0};
     for (uint32_t i = 0; i < line->words.count; i++) {
         const char *value = value_of(line, i, name);
         if (value)
-            joined = joined ? arena_printf(arena, "%s,%s", joined, value) : value;
+            text_printf(&joined, "%s%s", joined.length ? "," : "", value);
     }
-    return joined;
+    return joined.chars ? text_keep(arena, &joined) : NULL;
 }
 
-static const char *find_either(struct arena *arena, const struct run_line *line, const char *name,
-                               const char *other_name) {
-    const char *value = find_option(arena, line, name);
-    return value ? value : find_option(arena, line, other_name);
+static const char *find_triple(const struct run_line *line) {
+    const char *triple = find_last(line, "mtriple"), *architecture = find_last(line, "march");
+    if (triple)
+        return triple;
+    return same_text(architecture, "x86-64") ? "x86_64" : architecture;
 }
 
 struct run_line run_line_read(struct arena *arena, const struct source *source) {
-    struct run_line line = {0};
     struct text command = {0};
     join_command(source->chars, &command);
-    split_words(arena, text_string(&command), &line);
+    struct run_line line = choose_command(arena, text_string(&command));
     text_free(&command);
 
-    line.target.triple = find_either(arena, &line, "mtriple", "march");
-    if (line.target.triple && strcmp(line.target.triple, "x86-64") == 0)
-        line.target.triple = "x86_64"; // -march's spelling
-    line.target.cpu = find_option(arena, &line, "mcpu");
-    line.target.features = find_option(arena, &line, "mattr");
-    line.passes = find_either(arena, &line, "run-pass", "passes");
-    line.scheduler = find_option(arena, &line, "pre-RA-sched");
+    line.target = (struct mir_target_spec){find_triple(&line), find_last(&line, "mcpu"),
+                                           find_all(arena, &line, "mattr")};
+    line.passes = find_all(arena, &line, "run-pass");
+    if (!line.passes)
+        line.passes = find_last(&line, "passes");
+    line.scheduler = find_last(&line, "pre-RA-sched");
     return line;
 }
 

@@ -42,9 +42,9 @@ static uint8_t schedulers_named(const char *name) {
 
 static bool open_dags(struct session *session, struct error *error) {
     const struct settings *settings = &session->settings;
-    if (settings->llc)
-        return fail(error,
-                    "sched looks inside the linked LLVM's scheduler, so it cannot use --llc");
+    if (settings->llc || settings->plugin)
+        return fail(error, "sched looks inside the linked LLVM's scheduler, so it cannot use --llc "
+                           "or -load");
     if (settings->scheduler && !schedulers_named(settings->scheduler))
         return fail(error,
                     "-pre-RA-sched=%s is not one of list-burr, source, list-hybrid and list-ilp",
@@ -60,8 +60,7 @@ static bool can_check(struct session *session, const struct mir_target *target,
 
 // IR never starts a line with this word, and a file of DAGs does before anything else.
 static bool is_dag_text(const struct source *source) {
-    size_t length = strlen(source->name);
-    if (length > strlen(".dag") && strcmp(source->name + length - strlen(".dag"), ".dag") == 0)
+    if (ends_with(source->name, ".dag"))
         return !llvm_is_bitcode(source);
     const char *c = source->chars + strspn(source->chars, " \t\n");
     while (*c == '#') {
@@ -74,10 +73,17 @@ static bool is_dag_text(const struct source *source) {
 static bool read_functions(struct arena *arena, struct mir_target *target,
                            const struct source *source, dag_function_list *functions,
                            struct error *error) {
+    if (!source_is_ir(source) && is_mir_text(source->chars))
+        return fail_at(error, source->name, 1, 1, "this is MIR, and sched takes IR or DAGs");
     if (!is_dag_text(source))
         return llvm_capture_dags(arena, target, source, functions, error);
     const struct dag_target *described = llvm_dag_target(target, error);
-    return described && dag_parse(arena, described, source, functions, error);
+    if (!described || !dag_parse(arena, described, source, functions, error))
+        return false;
+    LIST_EACH (function, functions)
+        if (function->dags.count)
+            return true;
+    return fail_at(error, source->name, 1, 1, "the file has no DAG");
 }
 
 // The command line's scheduler wins over the DAG's own, and that over the RUN line's.

@@ -1,5 +1,4 @@
 // Sessions: a subject with the user's settings, its targets, and its cases.
-#include "core/support/strings.h"
 #include "fuzz/subjects/run_line.h"
 #include "fuzz/subjects/subject.h"
 #include "oracles/llvm/target.h"
@@ -46,17 +45,6 @@ static struct mir_target *complete_target(const struct subject *subject,
     return llvm_target(spec, error);
 }
 
-static const char *find_ir_triple(struct arena *arena, const struct source *source) {
-    static const char marker[] = "target triple = \"";
-    if (llvm_is_bitcode(source))
-        return llvm_bitcode_triple(arena, source);
-    const char *triple = strstr(source->chars, marker);
-    if (!triple)
-        return NULL;
-    triple += strlen(marker);
-    return *triple == '"' ? NULL : arena_strndup(arena, triple, strcspn(triple, "\"\n"));
-}
-
 struct mir_target_spec session_stated_target(const struct session *session, struct arena *arena,
                                              const struct source *source) {
     struct mir_target_spec spec = session->settings.target;
@@ -68,7 +56,7 @@ struct mir_target_spec session_stated_target(const struct session *session, stru
         fill_gaps(&spec, run);
     }
     if (!spec.triple)
-        spec.triple = find_ir_triple(arena, source);
+        spec.triple = source_triple(arena, source);
     return spec;
 }
 
@@ -154,30 +142,42 @@ struct test_case session_generate(struct session *session, struct arena *arena, 
                               session->subject->generate(session, arena, target, name, &genes)};
 }
 
-static bool has_line_starting(const char *chars, const char *start) {
-    for (const char *found = strstr(chars, start); found; found = strstr(found + 1, start))
-        if (found == chars || found[-1] == '\n')
-            return true;
-    return false;
-}
-
-bool source_is_ir(const struct source *source) {
-    return llvm_is_bitcode(source) || ends_with(source->name, ".ll") ||
-           (!ends_with(source->name, ".mir") && has_line_starting(source->chars, "define "));
+bool session_read(struct session *session, struct arena *arena, struct source source,
+                  struct case_list *list, struct error *error) {
+    uint32_t earlier = list->cases.count;
+    return source_prepare(arena, &source, error) &&
+           session->subject->format->read(session, arena, source, list, error) &&
+           (list->cases.count > earlier ||
+            fail_at(error, source.name, 1, 1, "the file holds nothing to check"));
 }
 
 bool session_read_file(struct session *session, struct arena *arena, const char *path,
                        struct case_list *list, struct error *error) {
     struct source source;
-    if (!file_read(arena, path, &source, error) ||
-        (!llvm_is_bitcode(&source) && !source_clean(arena, &source, error)))
-        return false;
-    if (!source.chars[strspn(source.chars, " \t\n")])
-        return fail_at(error, source.name, 1, 1, "the file is empty");
-    uint32_t earlier = list->cases.count;
-    return session->subject->format->read(session, arena, source, list, error) &&
-           (list->cases.count > earlier ||
-            fail_at(error, source.name, 1, 1, "the file holds nothing to check"));
+    return file_read(arena, path, &source, error) &&
+           session_read(session, arena, source, list, error);
+}
+
+// LLVM reads a file's whole IR module for each batch, so their number is bounded too.
+enum { LEAST_BATCH = 512, MOST_BATCHES = 8 };
+
+bool session_check_each(struct session *session, const struct case_list *list, unsigned check_flags,
+                        outcome_visitor *visit, void *context, struct error *error) {
+    size_t count = list->cases.count, batch = LEAST_BATCH + count / MOST_BATCHES;
+    struct arena scratch = {0};
+    bool ok = true;
+    for (size_t first = 0; ok && first < count; first += batch) {
+        const struct test_case *cases = list->cases.items + first;
+        size_t size = count - first < batch ? count - first : batch;
+        arena_reset(&scratch);
+        struct outcome *outcomes = ARENA_ARRAY(&scratch, struct outcome, size);
+        ok = session->subject->format->check(session, &scratch, cases, size, check_flags, outcomes,
+                                             error);
+        for (size_t i = 0; ok && i < size; i++)
+            visit(context, &scratch, &cases[i], &outcomes[i]);
+    }
+    arena_free(&scratch);
+    return ok;
 }
 
 uint32_t subject_genes_for_size(const struct subject *subject, uint32_t instructions) {
@@ -193,4 +193,14 @@ const char *outcome_signature(struct arena *arena, const struct subject *subject
     return arena_printf(arena, "%s: %s%s%s: %s", subject->name, verdict_name(outcome->verdict),
                         is_ours ? ", blame " : "", is_ours ? blame_name(outcome->blame) : "",
                         outcome->symptom ? outcome->symptom : "");
+}
+
+// A format that keeps its source has put the place in the detail.
+const char *describe_rejection(struct arena *arena, const char *file,
+                               const struct test_case *test_case, const struct outcome *outcome) {
+    const char *cause = outcome->detail ? outcome->detail : outcome->symptom;
+    int length = (int)strcspn(cause, "\n");
+    if (test_case->source && outcome->detail)
+        return arena_strndup(arena, cause, (size_t)length);
+    return arena_printf(arena, "%s: %s is invalid: %.*s", file, test_case->name, length, cause);
 }

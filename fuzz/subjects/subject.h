@@ -6,6 +6,7 @@
 #include "core/support/file.h"
 #include "core/support/text.h"
 #include "fuzz/generate/genome.h"
+#include "fuzz/subjects/source.h"
 #include "oracles/exec/interpreter.h"
 #include "oracles/verdict.h"
 
@@ -120,12 +121,19 @@ void session_add_notice(struct session *session, const char *notice);
 struct test_case session_generate(struct session *session, struct arena *arena, const char *name,
                                   const uint8_t *genome, size_t size);
 
-// Whether a file is LLVM IR, as text or bitcode.
-bool source_is_ir(const struct source *source);
-
-// Reads a file, or "-", and appends its cases. A file with no case is an error.
+// Appends the cases of a file as it was read. A file with no case is an error.
+bool session_read(struct session *session, struct arena *arena, struct source source,
+                  struct case_list *list, struct error *error);
+// The same for a path, or "-".
 bool session_read_file(struct session *session, struct arena *arena, const char *path,
                        struct case_list *list, struct error *error);
+
+// Takes one case's outcome, which lives in `scratch` and may be gone once this returns.
+typedef void outcome_visitor(void *context, struct arena *scratch,
+                             const struct test_case *test_case, const struct outcome *outcome);
+// Checks a file's cases in order, and keeps only some of their results in memory at a time.
+bool session_check_each(struct session *session, const struct case_list *list, unsigned check_flags,
+                        outcome_visitor *visit, void *context, struct error *error);
 
 // The target of a file: the user's flags decide, then its first RUN line, then its IR, then the
 // subject's default. A target of an architecture that the subject does not cover is an error.
@@ -139,3 +147,6 @@ struct mir_target_spec session_stated_target(const struct session *session, stru
 // Names the cause of a failing outcome: the known defect, or else subject, verdict and symptom.
 const char *outcome_signature(struct arena *arena, const struct subject *subject,
                               const struct outcome *outcome);
+// Why a case of a file is `invalid-input`, in one line that starts with the file's name.
+const char *describe_rejection(struct arena *arena, const char *file,
+                               const struct test_case *test_case, const struct outcome *outcome);

@@ -3,7 +3,6 @@
 #include "core/support/strings.h"
 #include "fuzz/subjects/any_pass.h"
 #include "fuzz/subjects/mir_format.h"
-#include "fuzz/subjects/pipeline.h"
 
 #include <string.h>
 

@@ -6,5 +6,8 @@
 extern const struct subject gen_pred_subject, operands_subject, sched_subject, wqm_subject,
     wwm_liveness_subject;
 
+// This one takes only files.
+extern const struct subject llc_subject;
+
 // These have only a generator and its targets, which pass:NAME borrows.
 extern const struct subject hexagon_ssa_place, amdgpu_late_place, amdgpu_lowered_place;

@@ -1,4 +1,6 @@
 // The terminal's table and the Markdown summary.
+#include "core/support/strings.h"
+#include "fuzz/report/figures.h"
 #include "fuzz/support/escape.h"
 #include "fuzz/triage/formats.h"
 
@@ -51,6 +53,11 @@ static const char *remark_on(const struct triage *triage, const struct input *in
     return sighting ? doubts[sighting->finding.certainty] : "no longer fails";
 }
 
+static bool names_its_file(const struct input *input) {
+    return input->reason && starts_with(input->reason, input->path) &&
+           input->reason[strlen(input->path)] == ':';
+}
+
 static void append_remarks(struct text *out, enum escape_style style, const char *bullet,
                            const struct triage *triage) {
     uint32_t count = 0;
@@ -59,8 +66,10 @@ static void append_remarks(struct text *out, enum escape_style style, const char
         if (!remark || (style == ESCAPE_MARKDOWN && count++ >= NOTES_SHOWN))
             continue;
         text_printf(out, "%s%s: ", bullet, remark);
-        escape(out, style, input->path);
-        text_puts(out, input->reason ? ": " : "");
+        if (!names_its_file(input)) {
+            escape(out, style, input->path);
+            text_puts(out, input->reason ? ": " : "");
+        }
         escape(out, style, input->reason ? input->reason : "");
         text_putc(out, '\n');
     }
@@ -75,9 +84,8 @@ static void append_totals(struct text *out, const struct triage *triage) {
         unreadable += !input->sighting_count && input->reason;
     }
     text_printf(out, "%u input%s: %u failing, %u passing, %u unreadable. %u cause%s, %u new.\n",
-                inputs, inputs == 1 ? "" : "s", failing, inputs - failing - unreadable, unreadable,
-                triage->buckets.count, triage->buckets.count == 1 ? "" : "s",
-                triage_count_new(triage));
+                inputs, plural(inputs), failing, inputs - failing - unreadable, unreadable,
+                triage->buckets.count, plural(triage->buckets.count), triage_count_new(triage));
 }
 
 static const char *standing_of(const struct finding *finding) {

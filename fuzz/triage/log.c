@@ -71,7 +71,18 @@ static void add_line(struct splitter *splitter, const struct text *line, uint32_
         splitter->open.arguments = arena_strdup(splitter->arena, arguments + strlen(label));
 }
 
-struct logged_failures log_split(struct arena *arena, const char *log) {
+const char *log_as_text(struct arena *arena, const struct source *log) {
+    char *text = arena_alloc(arena, log->length + 1);
+    struct source kept = {log->name, text};
+    for (size_t i = 0; i < log->length; i++)
+        if (log->chars[i])
+            text[kept.length++] = log->chars[i];
+    source_clean(arena, &kept, &(struct error){0});
+    return kept.chars;
+}
+
+struct logged_failures log_split(struct arena *arena, const struct source *source) {
+    const char *log = log_as_text(arena, source);
     struct splitter splitter = {arena};
     struct text line = {0};
     for (uint32_t number = 1; *log; number++) {

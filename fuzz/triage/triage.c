@@ -101,6 +101,13 @@ static void accept_examination(struct run *run, uint32_t index, json_t *replies,
     }
 }
 
+static void add_notice(struct triage *triage, const char *notice) {
+    LIST_EACH (earlier, &triage->notices)
+        if (same_text(*earlier, notice))
+            return;
+    LIST_PUSH(&triage->arena, &triage->notices, arena_strdup(&triage->arena, notice));
+}
+
 // In the order of the inputs, whichever child ended first.
 static void gather_sightings(struct run *run, uint32_t index) {
     struct triage *triage = run->triage;
@@ -108,6 +115,9 @@ static void gather_sightings(struct run *run, uint32_t index) {
     input->first_sighting = triage->sightings.count;
     for (size_t i = 0; i < json_array_size(run->examinations[index]); i++) {
         const json_t *reply = json_array_get(run->examinations[index], i);
+        const char *notice = json_string_value(json_object_get(reply, "notice"));
+        if (notice)
+            add_notice(triage, notice);
         json_int_t line = json_integer_value(json_object_get(reply, "line"));
         struct sighting sighting = {index,
                                     .function = json_get_text(&triage->arena, reply, "function"),

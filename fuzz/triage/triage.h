@@ -35,7 +35,7 @@ struct triage_options {
     const char *const *llcs;
     uint32_t llc_count, jobs;
     double case_seconds;
-    const char *out; // where findings will go; nothing in it is an input
+    LIST(const char *) outputs; // the folder and files that results go to, which are no inputs
     // Optional. Called as each stage advances.
     void (*show_progress)(const char *stage, uint32_t done, uint32_t total);
 };
@@ -46,6 +46,8 @@ struct triage {
     LIST(struct input) inputs;
     LIST(struct sighting) sightings;
     LIST(struct bucket) buckets; // new ones first, and then the largest
+    LIST(const char *) notices;  // what the user should know about the judges
+    bool has_results;            // an input is a campaign's findings, of which there may be none
 };
 
 // Adds a file, or all the files under a folder.

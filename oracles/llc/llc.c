@@ -62,17 +62,13 @@ static bool run_passes(const struct llc *llc, struct arena *arena, const struct 
     return run_command(&command, file->chars, file->length, seconds, process, error);
 }
 
-// The line of a log that says what went wrong, without the name of the program.
-static const char *find_complaint(struct arena *arena, const char *log) {
-    const char *line = strstr(log, "error: ");
-    line = line ? line + strlen("error: ") : log;
-    return arena_strndup(arena, line, strcspn(line, "\n"));
-}
-
 bool llc_open(struct arena *arena, const char *path, const char *plugin, struct llc *llc,
               struct error *error) {
     *llc = (struct llc){path ? path : LINKED_LLC, plugin};
-    struct process process = {(const char *[]){llc->path, "--version", NULL}, .cpu_seconds = 10};
+    const char *load = plugin ? arena_printf(arena, "-load=%s", plugin) : NULL;
+    struct process process = {
+        (const char *[]){llc->path, load ? load : "--version", load ? "--version" : NULL, NULL},
+        .cpu_seconds = 10};
     if (!process_run(&process, error))
         return false;
     const char *version = strstr(text_string(&process.output), "LLVM version ");
@@ -81,8 +77,14 @@ bool llc_open(struct arena *arena, const char *path, const char *plugin, struct 
         llc->version = arena_strndup(arena, version, strcspn(version, " \r\n"));
         llc->release = (unsigned)strtoul(version, NULL, 10);
     }
+    const char *log = text_string(&process.errors);
+    bool ok =
+        version || fail(error, "%s is not an llc: --version names no LLVM release", llc->path);
+    if (ok && strstr(log, "load request ignored"))
+        ok = fail(error, "%s cannot load the plugin: %s", llc->path,
+                  failure_log_complaint(arena, log));
     process_free(&process);
-    return version || fail(error, "%s is not an llc: --version names no LLVM release", llc->path);
+    return ok;
 }
 
 bool llc_can_run(const struct llc *llc, const struct mir_target *target, const char *passes,
@@ -93,10 +95,10 @@ bool llc_can_run(const struct llc *llc, const struct mir_target *target, const c
     struct process process;
     bool ok = run_passes(llc, &arena, target, passes, &empty_module, &process, error);
     const char *log = text_string(&process.errors);
-    if (ok && (process.status != 0 || strstr(log, "not a recognized processor") ||
-               strstr(log, "load request ignored")))
-        ok = fail(error, "%s (LLVM %s) cannot run %s for %s %s: %s", llc->path, llc->version,
-                  passes, target->spec.triple, target->spec.cpu, find_complaint(&arena, log));
+    if (ok && (process.status != 0 || strstr(log, "not a recognized processor")))
+        ok =
+            fail(error, "%s (LLVM %s) cannot run %s for %s %s: %s", llc->path, llc->version, passes,
+                 target->spec.triple, target->spec.cpu, failure_log_complaint(&arena, log));
     process_free(&process);
     text_free(&empty_module);
     arena_free(&arena);
@@ -126,7 +128,7 @@ static struct trial explain_failure(struct arena *arena, const struct process *p
     // A stack overflow or a ruined heap can kill llc before it says where it was.
     if (crash && (in_pass || !strstr(log, "Stack dump")))
         return (struct trial){VERDICT_CRASH, crash};
-    return (struct trial){VERDICT_INVALID_INPUT, crash ? crash : find_complaint(arena, log)};
+    return (struct trial){VERDICT_INVALID_INPUT, crash ? crash : failure_log_complaint(arena, log)};
 }
 
 static bool run_stage(const struct llc *llc, struct arena *arena, struct batch *batch,
@@ -163,17 +165,15 @@ bool llc_compile(const struct llc *llc, struct arena *arena, const struct mir_ta
         return false;
 
     bool ok = process.status == 0;
-    const char *log = text_string(&process.errors), *place = strstr(log, "<stdin>:");
     if (ok) {
         source->length = process.output.length;
-        source->chars = arena_strndup(arena, process.output.chars, source->length);
-    } else if (place) {
-        place += strlen("<stdin>");
-        fail(error, "%s%.*s", source->name, (int)strcspn(place, "\n"), place);
+        source->chars = text_keep(arena, &process.output);
     } else {
+        const char *log = text_string(&process.errors);
         const char *crash = symptom_of_crash_log(arena, log, process.signal);
-        fail(error, "%s: llc fails before %s: %s", source->name, pass,
-             crash ? crash : find_complaint(arena, log));
+        fail(error, "%s",
+             crash ? arena_printf(arena, "%s: llc fails before %s: %s", source->name, pass, crash)
+                   : complaint_about_file(arena, source->name, failure_log_complaint(arena, log)));
     }
     process_free(&process);
     return ok;
