@@ -19,3 +19,6 @@ endforeach()
 
 add_test(NAME lit COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit --verbose ${PROJECT_SOURCE_DIR}/tests/lit
                           -Dbuild=${PROJECT_BINARY_DIR} -Dllvm_tools=${LLVM_TOOLS_BINARY_DIR})
+
+add_test(NAME parser-fuzzers
+         COMMAND ${PROJECT_SOURCE_DIR}/scripts/fuzz-parsers 0 ${PROJECT_BINARY_DIR})

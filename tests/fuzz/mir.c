@@ -1,18 +1,13 @@
 // Any bytes are refused with a place, or print as a text that parses and prints as itself.
 #include "core/mir/parse.h"
 #include "core/mir/print.h"
-#include "core/support/strings.h"
 #include "oracles/llvm/target.h"
-
-#include <assert.h>
-#include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+#include "tests/fuzz/target.h"
 
 static bool reprint(const char *chars, size_t length, const struct mir_parse_options *options,
                     struct text *out) {
     struct arena arena = {0};
-    struct source source = {"input", arena_strndup(&arena, chars, length), length};
+    struct source source = source_of(&arena, "input", chars, length);
     struct mir_module module;
     struct error error;
     bool parsed = source_clean(&arena, &source, &error) &&
