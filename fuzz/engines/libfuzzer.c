@@ -1,4 +1,5 @@
 // libFuzzer, linked without its main(), with our mutator and crossover.
+#include "fuzz/campaign/coverage.h"
 #include "fuzz/engines/engine.h"
 #include "fuzz/generate/breeder.h"
 #include "oracles/process.h"
@@ -19,6 +20,7 @@ static struct {
     struct worker *worker;
     struct breeder breeder;
     struct listing seeds; // not yet offered
+    uint8_t *shown;       // the coverage of the cases that libFuzzer was let see
     bool last_failed;
 } fuzzer;
 
@@ -30,8 +32,10 @@ static size_t next_genome(struct parent first, struct parent second, uint8_t *ch
         if (size)
             return size;
     }
-    if (fuzzer.last_failed) // libFuzzer goes on mutating even an input that it was told to reject
-        first.size = 0;
+    if (fuzzer.last_failed) {
+        first.size = 0; // libFuzzer goes on mutating even an input that it was told to reject
+        breeder_leave_mix(&fuzzer.breeder);
+    }
     fuzzer.breeder.rng.state += (uint64_t)seed << 32;
     return breed(&fuzzer.breeder, first, second, child, capacity);
 }
@@ -60,7 +64,8 @@ static int test_for_supervisor(const uint8_t *genome, size_t size) {
         worker_finish(fuzzer.worker);
         _exit(0); // libFuzzer's loop has no way out, and it reports exit() as a crash
     }
-    return test(genome, size);
+    // Asking libFuzzer whether a case is new takes ten times as long as finding that it is not.
+    return test(genome, size) == KEEP_IF_NEW && coverage_raise(fuzzer.shown) ? KEEP_IF_NEW : REJECT;
 }
 
 // Later flags override earlier ones.
@@ -87,6 +92,7 @@ static void serve(struct worker *worker, const char *place) {
     worker_begin(worker);
     worker_minimize_corpus(worker);
     fuzzer.seeds = worker_list_seeds(worker);
+    fuzzer.shown = arena_alloc(&worker->arena, coverage_size());
     unsigned seed = (unsigned)(worker->job->engine_seed % INT32_MAX) + 1;
     // The guard and the supervisor see to signals, time and memory.
     char *flags[] = {

@@ -3,20 +3,36 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRESH_PERCENT = 60, REPAYMENT_STEPS = 16, MOST_GENES = 50000 };
+enum { FRESH_PERCENT = 60, MIX_USES = 8, REPAYMENT_STEPS = 16, MOST_GENES = 50000 };
 
 static int64_t clamp(int64_t value, int64_t limit) {
     return value < -limit ? -limit : value > limit ? limit : value;
 }
 
+static size_t make_fresh(struct breeder *breeder, uint8_t *child, size_t capacity) {
+    int64_t mean = breeder->mean_genes;
+    int64_t repayment = clamp(breeder->excess / REPAYMENT_STEPS, mean / 2);
+    size_t size = genome_random(&breeder->rng, (uint32_t)(mean - repayment), child, capacity);
+    if (!size)
+        return 0;
+    if (!breeder->mix_uses_left) {
+        memcpy(breeder->mix, child, sizeof breeder->mix);
+        breeder->mix_uses_left = MIX_USES;
+    }
+    breeder->mix_uses_left--;
+    memcpy(child, breeder->mix, sizeof breeder->mix);
+    return size;
+}
+
+void breeder_leave_mix(struct breeder *breeder) {
+    breeder->mix_uses_left = 0;
+}
+
 static size_t make_child(struct breeder *breeder, struct parent first, struct parent second,
                          uint8_t *child, size_t capacity) {
     struct rng *rng = &breeder->rng;
-    int64_t mean = breeder->mean_genes;
-    if (first.size <= GENOME_HEADER_SIZE || rng_percent(rng, FRESH_PERCENT)) {
-        int64_t repayment = clamp(breeder->excess / REPAYMENT_STEPS, mean / 2);
-        return genome_random(rng, (uint32_t)(mean - repayment), child, capacity);
-    }
+    if (first.size <= GENOME_HEADER_SIZE || rng_percent(rng, FRESH_PERCENT))
+        return make_fresh(breeder, child, capacity);
     size_t size =
         genome_cross(rng, first.bytes, first.size, second.bytes, second.size, child, capacity);
     if (!size) {

@@ -39,6 +39,27 @@ static void a_corpus_of_long_genomes_does_not_move_the_mean(void **state) {
     assert_float_equal((double)genes / CHILDREN, MEAN, 0.5);
 }
 
+// Every child is new, since it has no parent.
+static uint64_t next_mix(struct breeder *breeder) {
+    uint8_t child[256];
+    struct parent none = {0};
+    return genome_open(child, breed(breeder, none, none, child, sizeof child)).mix.state;
+}
+
+static void a_mix_lasts_a_while_unless_a_child_fails(void **state) {
+    (void)state;
+    struct breeder breeder = {{1}, 10};
+    uint64_t first = next_mix(&breeder);
+    assert_int_equal(next_mix(&breeder), first);
+    breeder_leave_mix(&breeder);
+    uint64_t second = next_mix(&breeder);
+    assert_int_not_equal(second, first);
+    int uses = 1;
+    while (uses < 100 && next_mix(&breeder) == second)
+        uses++;
+    assert_in_range(uses, 2, 16);
+}
+
 static bool same_body(struct arena *arena, const struct mir_function *a,
                       const struct mir_function *b) {
     struct text first = {0}, second = {0};
@@ -125,6 +146,7 @@ static void a_terminal_is_redrawn_and_a_log_gets_plain_lines(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(time_goes_to_the_subject_that_gains_and_starves_none),
+        cmocka_unit_test(a_mix_lasts_a_while_unless_a_child_fails),
         cmocka_unit_test(a_corpus_of_long_genomes_does_not_move_the_mean),
         cmocka_unit_test(mutants_of_a_function_differ_from_it_and_are_mostly_valid),
         cmocka_unit_test(figures_round_without_misleading),
