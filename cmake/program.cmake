@@ -24,6 +24,10 @@ include(cmake/parser_fuzzers.cmake)
 
 add_executable(mirfuzz fuzz/cli/main.c)
 target_link_libraries(mirfuzz PRIVATE mirfuzz-program)
+# LLVM's verifier allocates so much that glibc's malloc takes a tenth of a case.
+if(NOT MIRFUZZ_SANITIZE)
+  target_link_libraries(mirfuzz PRIVATE -l:libtcmalloc_minimal.so.4)
+endif()
 
 # data_path() looks beside the program, here as in an installation.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/mirfuzz)
