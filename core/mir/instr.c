@@ -104,24 +104,33 @@ static void apply_opcode(struct mir_instr *instr, uint32_t index) {
         mir_tie(instr, (uint32_t)slot->tied_to, index);
 }
 
+// Field by field, because a wide read of fields that were only just written stalls the processor.
 static inline void place_operand(struct mir_instr *instr, uint32_t index,
-                                 struct mir_operand value) {
-    instr->operands[index] = value;
-    instr->operands[index].instr = instr;
-    instr->operands[index].tie = 0;
-    if (value.kind == MIR_REGISTER)
+                                 const struct mir_operand *value) {
+    instr->operands[index] = (struct mir_operand){
+        value->kind,       value->target_flags, value->flags,     value->subreg,
+        .reg = value->reg, .instr = instr,      .imm = value->imm};
+    if (instr->operands[index].kind == MIR_REGISTER)
         apply_opcode(instr, index);
 }
 
-static inline void push_operand(struct mir_instr *instr, struct mir_operand value) {
+static inline void push_operand(struct mir_instr *instr, const struct mir_operand *value) {
     place_operand(instr, instr->operand_count++, value);
+}
+
+static void push_implicit(struct mir_instr *instr, const uint16_t *registers, uint32_t count,
+                          uint32_t flags) {
+    for (uint32_t i = 0; i < count; i++) {
+        struct mir_operand operand = mir_reg_operand(registers[i], 0, flags | MIR_IMPLICIT);
+        push_operand(instr, &operand);
+    }
 }
 
 struct mir_instr *mir_instr_make(struct mir_function *function, const struct mir_opcode *opcode,
                                  const struct mir_operand *operands, uint32_t count) {
     struct mir_instr *instr = mir_instr_new(function, opcode, count);
     for (uint32_t i = 0; i < count; i++)
-        push_operand(instr, operands[i]);
+        push_operand(instr, &operands[i]);
     return instr;
 }
 
@@ -133,15 +142,13 @@ struct mir_instr *mir_build(struct mir_block *block, struct mir_instr *before,
     bool keeps_order = mir_is_inline_asm(instr);
     for (uint32_t i = 0; i < count; i++)
         if (keeps_order || !mir_is_implicit(&operands[i]))
-            push_operand(instr, operands[i]);
+            push_operand(instr, &operands[i]);
     bool has_implicit = instr->operand_count < count;
-    for (uint32_t i = 0; i < opcode->implicit_def_count; i++)
-        push_operand(instr, mir_reg_operand(opcode->implicit_defs[i], 0, MIR_DEF | MIR_IMPLICIT));
-    for (uint32_t i = 0; i < opcode->implicit_use_count; i++)
-        push_operand(instr, mir_reg_operand(opcode->implicit_uses[i], 0, MIR_IMPLICIT));
+    push_implicit(instr, opcode->implicit_defs, opcode->implicit_def_count, MIR_DEF);
+    push_implicit(instr, opcode->implicit_uses, opcode->implicit_use_count, 0);
     for (uint32_t i = 0; has_implicit && i < count; i++)
         if (mir_is_implicit(&operands[i]))
-            push_operand(instr, operands[i]);
+            push_operand(instr, &operands[i]);
     mir_insert(block, before, instr);
     return instr;
 }
@@ -173,7 +180,7 @@ void mir_add_operand(struct mir_function *function, struct mir_instr *instr,
     if (!mir_is_implicit(&operand) && !mir_is_inline_asm(instr))
         for (; index && mir_is_implicit(&instr->operands[index - 1]); index--)
             shift_operand(instr, index, index - 1);
-    place_operand(instr, index, operand);
+    place_operand(instr, index, &operand);
     link_operand(&instr->operands[index]);
 }
 

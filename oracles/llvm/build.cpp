@@ -189,22 +189,34 @@ class Builder {
                                              LLT::scalar(stock->bits), Align(stock->bits / 8)));
         }
 
-        ArrayRef operands(instr->operands, instr->operand_count);
-        // Copying an operand whose bit fields have only just been written stalls the processor.
-        pending.clear();
-        for (const mir_operand &operand : operands)
-            pending.push_back(buildOperand(operand));
-        for (const MachineOperand &operand : pending)
-            theirs->addOperand(built, operand);
-        for (auto [index, operand] : enumerate(operands)) {
-            if (!operand.tie || mir_is_def(&operand))
-                continue;
-            if (!theirs->getOperand(index).isTied())
-                theirs->tieOperands(operand.tie - 1, index);
-            hasTies = true;
-            hasOpenTies |= operand.reg != operands[operand.tie - 1].reg;
-        }
+        addOperands(*theirs, {instr->operands, instr->operand_count});
         return theirs;
+    }
+
+    // In place: the core has already ordered and flagged them as the slower addOperand would.
+    void addOperands(MachineInstr &theirs, ArrayRef<mir_operand> operands) {
+        if (!theirs.Operands || theirs.CapOperands.getSize() < operands.size()) {
+            theirs.CapOperands = MachineInstr::OperandCapacity::get(operands.size());
+            theirs.Operands = built.allocateOperandArray(theirs.CapOperands);
+        }
+        theirs.NumOperands = operands.size();
+        unsigned ties = 0;
+        for (auto [index, operand] : enumerate(operands)) {
+            (new (&theirs.Operands[index]) MachineOperand(buildOperand(operand)))->ParentMI =
+                &theirs;
+            ties |= operand.tie;
+        }
+        if (ties)
+            tieOperands(theirs, operands);
+    }
+
+    void tieOperands(MachineInstr &theirs, ArrayRef<mir_operand> operands) {
+        hasTies = true;
+        for (auto [index, operand] : enumerate(operands))
+            if (operand.tie && !mir_is_def(&operand)) {
+                theirs.tieOperands(operand.tie - 1, index);
+                hasOpenTies |= operand.reg != operands[operand.tie - 1].reg;
+            }
     }
 
     MachineOperand buildOperand(const mir_operand &operand) {
@@ -230,7 +242,6 @@ class Builder {
     Host &host;
     MachineFunction &built;
     SmallVector<MachineBasicBlock *, 32> blocks; // by the core's numbers
-    SmallVector<MachineOperand, 16> pending;
     bool hasPhis = false, hasTies = false, hasOpenTies = false;
 };
 

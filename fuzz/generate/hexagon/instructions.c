@@ -22,10 +22,10 @@ static void add_computation(struct builder *builder, const struct hexagon_opcode
     for (uint32_t i = 1; i < row->operand_count; i++) {
         const struct hexagon_operand *type = &row->operands[i];
         bool image = on_images && type->kind == HEXAGON_WORD && chance(builder, 95);
-        operands[i] =
-            type->kind == HEXAGON_IMMEDIATE
-                ? mir_imm(pick_immediate(builder, type))
-                : pick_operand(builder, image ? POOL_IMAGES : type->kind, MAYBE_UNDEFINED);
+        if (type->kind == HEXAGON_IMMEDIATE)
+            operands[i] = mir_imm(pick_immediate(builder, type));
+        else
+            operands[i] = pick_operand(builder, image ? POOL_IMAGES : type->kind, MAYBE_UNDEFINED);
     }
     mir_reg result =
         define(builder, row->opcode, row->operands[0].kind, operands, row->operand_count);
