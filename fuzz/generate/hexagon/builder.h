@@ -14,6 +14,7 @@
     X(S2_asl_i_r) X(S2_asl_i_p) X(S2_lsr_i_r) X(S2_lsr_i_p) X(S2_asr_i_r) X(S2_asr_i_p) \
     X(S2_asl_i_r_or) X(S2_asl_i_p_or) X(S2_extractu) X(S2_extractup) X(C2_cmpeqi) X(C4_cmpneqi) \
     X(C2_cmpgt) X(C2_cmpgti) X(C2_cmpgtp) X(C2_not) X(C2_and) X(C2_tfrpr) X(C2_muxii) \
+    X(A4_rcmpeqi) X(A4_rcmpneqi) \
     X(S2_storeri_io) X(S2_storerd_io) X(J2_jump) X(J2_jumpt) X(J2_jumpf) X(J2_callr) X(PS_jmpret)
 // clang-format on
 
@@ -35,7 +36,8 @@ struct palette {
 // How often, in percent, a case does each optional thing.
 struct habits {
     uint8_t images;      // does logic and compares on words that came from predicates
-    uint8_t constants;   // reads a new constant, or an immediate near `favourites`
+    uint8_t constants;   // reads a new constant
+    uint8_t neighbours;  // takes an immediate near `favourites`
     uint8_t subregs;     // reads a word straight from a pair
     uint8_t undefined;   // reads an `undef` operand
     uint8_t kills;       // marks the end of a register's life
@@ -99,6 +101,7 @@ static inline uint32_t below(struct builder *builder, uint32_t limit) {
 
 // What a reader asks of a value.
 enum definedness { MAYBE_UNDEFINED, DEFINED };
+enum sign { ANY_SIGN, NOT_NEGATIVE, NEGATIVE, SIGNS };
 
 #define EMIT(builder, name, ...) \
     MIR_BUILD((builder)->block, NULL, (builder)->palette->opcodes[OP_##name], __VA_ARGS__)
@@ -129,6 +132,7 @@ mir_reg pick_value(struct builder *builder, uint32_t pool, enum definedness defi
 // The same, or at times a constant, a half of a pair or an `undef` operand.
 struct mir_operand pick_operand(struct builder *builder, uint32_t pool,
                                 enum definedness definedness);
+mir_reg make_constant(struct builder *builder, enum hexagon_kind kind, enum sign sign);
 int64_t pick_immediate(struct builder *builder, const struct hexagon_operand *type);
 
 struct mark mark_pools(const struct builder *builder);
@@ -156,6 +160,7 @@ void add_from_family(struct builder *builder, enum hexagon_family family);
 void add_copy(struct builder *builder);
 void add_export(struct builder *builder);
 void add_zero_test(struct builder *builder);
+void add_boolean(struct builder *builder);
 void add_negation(struct builder *builder);
 void add_pair(struct builder *builder);
 void add_round_trip(struct builder *builder);
@@ -172,6 +177,8 @@ void open_if(struct builder *builder);
 void open_if_else(struct builder *builder);
 // A chain of tests that all lead to one place, as a switch does.
 void open_ladder(struct builder *builder);
+// A whole ladder that only chooses among constants.
+void add_table(struct builder *builder);
 void open_loop(struct builder *builder);
 void add_return(struct builder *builder);
 // A conditional jump to the end of some open scope: a break, a short circuit or an early return.

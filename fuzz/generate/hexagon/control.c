@@ -2,7 +2,7 @@
 // merge a value from each such jump. The only backward jumps are those of counted loops.
 #include "fuzz/generate/hexagon/builder.h"
 
-enum { MERGE_LIMIT = 3, LOOP_DEPTH_LIMIT = 2, TRIP_LIMIT = 3, RUNG_LIMIT = 6 };
+enum { MERGE_LIMIT = 3, LOOP_DEPTH_LIMIT = 2, TRIP_LIMIT = 3, RUNG_LIMIT = 8 };
 
 // A way to the end of a scope.
 struct exit {
@@ -17,6 +17,8 @@ struct scope {
     uint32_t merge_count;
     enum hexagon_kind merges[MERGE_LIMIT];
     LIST(struct exit) exits;
+    bool is_table; // it merges only constants, of this sign
+    enum sign sign;
     // For a loop, whose merges are at its header and not at its end.
     struct mir_block *header;
     mir_reg counter; // a word or a pair
@@ -49,7 +51,9 @@ static struct exit pick_merged_values(struct builder *builder, const struct scop
                                       enum definedness definedness) {
     struct exit exit = {builder->block};
     for (uint32_t i = 0; i < scope->merge_count; i++)
-        exit.values[i] = pick_operand(builder, scope->merges[i], definedness);
+        exit.values[i] = scope->is_table
+                             ? mir_use(make_constant(builder, scope->merges[i], scope->sign))
+                             : pick_operand(builder, scope->merges[i], definedness);
     return exit;
 }
 
@@ -85,12 +89,27 @@ void open_if_else(struct builder *builder) {
     branch_to_end(builder, push_scope(builder, SCOPE_THEN, 0));
 }
 
-void open_ladder(struct builder *builder) {
-    if (builder->depth == SCOPE_LIMIT)
-        return;
-    struct scope *scope = push_scope(builder, SCOPE_PLAIN, 1 + below(builder, MERGE_LIMIT));
+static void add_rungs(struct builder *builder, struct scope *scope) {
     for (uint32_t rungs = 2 + below(builder, RUNG_LIMIT - 1); rungs; rungs--)
         branch_to_end(builder, scope);
+}
+
+void open_ladder(struct builder *builder) {
+    if (builder->depth < SCOPE_LIMIT)
+        add_rungs(builder, push_scope(builder, SCOPE_PLAIN, 1 + below(builder, MERGE_LIMIT)));
+}
+
+void add_table(struct builder *builder) {
+    if (builder->depth == SCOPE_LIMIT)
+        return;
+    struct scope *scope = push_scope(builder, SCOPE_PLAIN, 1);
+    scope->merges[0] = chance(builder, 30) ? HEXAGON_PAIR : HEXAGON_WORD;
+    scope->is_table = true;
+    scope->sign = below(builder, SIGNS);
+    add_rungs(builder, scope);
+    close_scope(builder);
+    if (chance(builder, 50))
+        add_from_family(builder, HEXAGON_COMPARE);
 }
 
 static mir_reg add_phi(struct builder *builder, enum hexagon_kind kind) {

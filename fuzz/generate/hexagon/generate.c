@@ -41,9 +41,10 @@ static const struct action {
     {{4, 6}, .family = HEXAGON_SELECT},
     {{2, 9}, .family = HEXAGON_LOAD},
     {{2, 7}, .family = HEXAGON_STORE},
-    {{6, 3}, add_copy},
+    {{6, 5}, add_copy},
     {{16, 1}, add_export},
     {{12, 3}, add_zero_test},
+    {{0, 2}, add_boolean},
     {{1, 4}, add_negation},
     {{1, 6}, add_pair},
     {{1, 6}, add_half},
@@ -59,6 +60,7 @@ static const struct action {
     {{1, 4}, open_if_else},
     {{0, 6}, add_short_if},
     {{0, 1}, open_ladder},
+    {{0, 2}, add_table},
     {{2, 9}, open_loop},
     {{1, 3}, add_escape},
     {{0, 1}, add_return},
@@ -100,7 +102,7 @@ static struct habits pick_habits(struct rng *mix, enum profile profile) {
     static const uint8_t kills[PROFILES][16] = {{2, 15}, {2, 15, 50, 50, 100, 100, 100, 100}};
     static const uint8_t constants[PROFILES][8] = {[WIDE] = {0, 0, 0, 0, 10, 10, 40, 80}};
     static const uint8_t pairs[] = {0, 0, 30, 100}, described[] = {0, 90, 100, 100};
-    static const uint8_t odd_flow[] = {0, 0, 15, 50};
+    static const uint8_t odd_flow[] = {0, 0, 15, 50}, neighbours[] = {0, 0, 10, 40};
     static const uint8_t reaches[] = {3, 4, 6, 12};
     struct habits habits = {.favourites = (uint32_t)rng_next(mix)};
     habits.images = RNG_PICK(mix, images[profile]);
@@ -111,6 +113,7 @@ static struct habits pick_habits(struct rng *mix, enum profile profile) {
     habits.unobserved = RNG_PICK(mix, unobserved);
     habits.reach = RNG_PICK(mix, reaches);
     if (profile == WIDE) {
+        habits.neighbours = RNG_PICK(mix, neighbours);
         habits.pairs = RNG_PICK(mix, pairs);
         habits.described = RNG_PICK(mix, described);
         habits.odd_flow = RNG_PICK(mix, odd_flow);
@@ -129,7 +132,8 @@ static struct menu pick_menu(struct rng *mix, enum profile profile) {
     uint16_t total = 0;
     for (size_t i = 0; i < COUNT_OF(actions); i++) {
         uint32_t weight = actions[i].weights[profile];
-        total += weight * (weight > 3 ? common : rare)[rng_below(mix, COUNT_OF(rare))];
+        if (weight)
+            total += weight * (weight > 3 ? common : rare)[rng_below(mix, COUNT_OF(rare))];
         menu.totals[i] = total;
     }
     return menu;

@@ -73,6 +73,13 @@ void add_zero_test(struct builder *builder) {
                                        : DEFINE(builder, C4_cmpneqi, HEXAGON_PRED, word, zero));
 }
 
+// A test for zero whose result is a word.
+void add_boolean(struct builder *builder) {
+    struct mir_operand word = pick_operand(builder, HEXAGON_WORD, MAYBE_UNDEFINED);
+    enum named_opcode test = chance(builder, 50) ? OP_A4_rcmpeqi : OP_A4_rcmpneqi;
+    offer(builder, DEFINE_AS(builder, test, HEXAGON_WORD, word, mir_imm(0)));
+}
+
 void add_negation(struct builder *builder) {
     struct mir_operand predicate = pick_operand(builder, HEXAGON_PRED, MAYBE_UNDEFINED);
     offer(builder, DEFINE(builder, C2_not, HEXAGON_PRED, predicate));

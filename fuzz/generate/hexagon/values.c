@@ -64,10 +64,12 @@ mir_reg pick_value(struct builder *builder, uint32_t pool, enum definedness defi
     return reg;
 }
 
-static mir_reg make_constant(struct builder *builder, enum hexagon_kind kind) {
+mir_reg make_constant(struct builder *builder, enum hexagon_kind kind, enum sign sign) {
     struct hexagon_operand type = {HEXAGON_IMMEDIATE, kind == HEXAGON_PAIR ? 64 : 32,
                                    .is_signed = true};
     struct mir_operand value = mir_imm(pick_immediate(builder, &type));
+    if (sign == (value.imm < 0 ? NOT_NEGATIVE : NEGATIVE))
+        value.imm = ~value.imm;
     return kind == HEXAGON_PAIR ? DEFINE(builder, CONST64, kind, value)
                                 : DEFINE(builder, A2_tfrsi, kind, value);
 }
@@ -80,7 +82,7 @@ struct mir_operand pick_operand(struct builder *builder, uint32_t pool,
         return mir_reg_operand(reg, 0, MIR_UNDEF);
     }
     if (pool < HEXAGON_PRED && chance(builder, builder->habits.constants))
-        return mir_use(make_constant(builder, pool));
+        return mir_use(make_constant(builder, pool, ANY_SIGN));
     if (pool == HEXAGON_WORD && chance(builder, builder->habits.subregs)) {
         uint32_t half = builder->palette->halves[below(builder, 2)];
         return mir_reg_operand(pick_value(builder, HEXAGON_PAIR, definedness), half, 0);
@@ -91,7 +93,7 @@ struct mir_operand pick_operand(struct builder *builder, uint32_t pool,
 // Neighbours of one large number, which passes may share; or small numbers, whole bytes' worth of
 // bits, powers of two, masks, and anything.
 int64_t pick_immediate(struct builder *builder, const struct hexagon_operand *type) {
-    if (chance(builder, builder->habits.constants))
+    if (chance(builder, builder->habits.neighbours))
         return hexagon_immediate(type, builder->habits.favourites + 8 * below(builder, 3));
     uint64_t random = rng_next(&builder->rng), wild = rng_mix(random);
     uint64_t power = 1ULL << ((random >> 8 & 0xff) * type->bits >> 8);
