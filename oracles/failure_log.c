@@ -52,17 +52,6 @@ const char *failure_log_function(struct arena *arena, const char *log) {
     return arena_strndup(arena, name + quoted, strcspn(name + quoted, quoted ? "\"" : "'"));
 }
 
-// Of "Cannot select: t5: i32 = bswap t4", only the operation belongs to the cause.
-static const char *generalize(struct arena *arena, const char *symptom) {
-    static const char marker[] = "Cannot select: ";
-    const char *node = strstr(symptom, marker), *equals = node ? strstr(node, " = ") : NULL;
-    if (equals)
-        return arena_printf(arena, "%.*s%s%.*s", (int)(node - symptom), symptom, marker,
-                            (int)strcspn(equals + 3, " <"), equals + 3);
-    const char *place = strstr(symptom, " (in function: ");
-    return place ? arena_strndup(arena, symptom, (size_t)(place - symptom)) : symptom;
-}
-
 static const char *excerpt(struct arena *arena, const char *log) {
     const char *report = strstr(log, "*** Bad machine code");
     const char *start = report ? report : log, *end = start;
@@ -82,7 +71,6 @@ struct outcome failure_log_outcome(struct arena *arena, const char *log) {
         return (struct outcome){VERDICT_OK};
     if (!pass && strstr(message, "LLParser::"))
         verdict = VERDICT_INVALID_INPUT;
-    message = generalize(arena, message);
     return (struct outcome){verdict, verdict == VERDICT_INVALID_INPUT ? BLAME_NONE : BLAME_LLVM,
                             .symptom =
                                 pass ? arena_printf(arena, "%s: %s", pass, message) : message,

@@ -69,9 +69,28 @@ const char *symptom_of_verifier_log(struct arena *arena, const char *log) {
     return text_keep(arena, &symptom);
 }
 
+// A selector prints the node or instruction that it fails on. Only its operation is the cause's:
+// "Cannot select: t5: i32 = bswap t4", "cannot select: %1:_(s8) = G_ABS %0 (in function: f)".
+static const char *find_operation(const char *subject, size_t length) {
+    const char *generic = memmem(subject, length, " G_", strlen(" G_"));
+    const char *equals = memmem(subject, length, " = ", strlen(" = "));
+    return generic ? generic + 1 : equals ? equals + strlen(" = ") : NULL;
+}
+
 void symptom_add_fatal_error(struct text *symptom, const char *reason) {
+    size_t length = log_line_length(reason);
+    const char *place = memmem(reason, length, " (in function: ", strlen(" (in function: "));
+    length = place ? (size_t)(place - reason) : length;
+    const char *colon = memchr(reason, ':', length);
+    bool names_node = colon && (place || starts_with(reason, "Cannot select"));
+    const char *operation =
+        names_node ? find_operation(colon, (size_t)(reason + length - colon)) : NULL;
     text_puts(symptom, "fatal error: ");
-    add_masked(symptom, reason, log_line_length(reason));
+    add_masked(symptom, reason, operation ? (size_t)(colon - reason) : length);
+    if (operation) {
+        text_puts(symptom, ": ");
+        add_masked(symptom, operation, strcspn(operation, " <\r\n"));
+    }
 }
 
 struct stack_symptom stack_symptom_start(int signal) {

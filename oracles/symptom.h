@@ -16,7 +16,7 @@ const char *symptom_of_verifier_log(struct arena *arena, const char *log);
 // the signal (0 if unknown) and the innermost frames. NULL if nothing says that it died.
 const char *symptom_of_crash_log(struct arena *arena, const char *log, int signal);
 
-// Appends "fatal error: " and the first line of a reason, with its numbers masked.
+// Appends "fatal error: " and the first line of a reason, without its numbers and operands.
 void symptom_add_fatal_error(struct text *symptom, const char *reason);
 
 // A symptom of the form "SIGSEGV in f < g < h", built innermost frame first.

@@ -76,6 +76,17 @@ const char *write_up_script(struct arena *arena, const struct finding *finding) 
     return text_keep(arena, &out);
 }
 
+// Without its plugin, llc would go on failing once the pass is fixed.
+static void append_llc_line(struct text *out, const char *line, const char *end,
+                            const char *plugin) {
+    static const char command[] = "RUN: llc";
+    const char *flags = memmem(line, (size_t)(end - line), command, strlen(command));
+    flags = flags ? flags + strlen(command) : line;
+    text_append(out, line, (size_t)(flags - line));
+    append_option(out, "-load", flags > line ? plugin : NULL);
+    text_append(out, flags, (size_t)(end - flags));
+}
+
 const char *write_up_lit_test(struct arena *arena, const struct finding *finding) {
     const char *text = finding->reduced;
     if (finding->llc_alone || strstr(text, "RUN: mirfuzz check"))
@@ -85,7 +96,7 @@ const char *write_up_lit_test(struct arena *arena, const struct finding *finding
     const char *rest = first ? strchrnul(first, '\n') : text;
     rest += first && *rest;
     struct text out = {0};
-    text_append(&out, text, (size_t)(rest - text));
+    append_llc_line(&out, text, rest, finding->plugin);
     text_printf(&out, "%c RUN: mirfuzz", *text == ';' ? ';' : '#');
     append_option(&out, "check", finding->subject);
     append_option(&out, "--llc", finding->llc ? "llc" : NULL); // whichever lit has on its PATH

@@ -188,8 +188,12 @@ static struct mir_target *choose_target(struct session *session, struct arena *a
         session_add_notice(session, arena_printf(arena, "%s; going on without it", error->message));
         stated = (struct mir_target_spec){stated.triple};
     }
-    if (llvm_has_architecture(stated.triple) && !state->reference.llc)
-        return llvm_target(stated, &(struct error){0});
+    if (llvm_has_architecture(stated.triple) && !state->reference.llc) {
+        target = llvm_target(stated, error);
+        if (!target)
+            fail(error, "%s: %s", source->name, error->message);
+        return target;
+    }
     target = mir_target_new(stated, NULL);
     LIST_PUSH(&session->arena, &state->foreign_targets, target);
     return target;

@@ -90,11 +90,13 @@ static void choose_flags(struct arena *arena, struct pipeline *pipeline,
         const char *word = line->words.items[i], *name = word + strspn(word, "-");
         const char *equals = strchrnul(name, '=');
         const char *next = i + 1 < line->words.count ? line->words.items[i + 1] : NULL;
-        if (name > word && fnmatch("@(start|stop)-@(before|after)?(=*)", name, FNM_EXTMATCH) == 0)
+        if (name > word && fnmatch("@(start|stop)-@(before|after)?(=*)", name, FNM_EXTMATCH) == 0) {
             add_passes(arena, pipeline, arena_strndup(arena, name, (size_t)(equals - name)),
                        *equals ? equals + 1 : next);
-        else if (is_kept(word))
+        } else if (is_kept(word)) {
             LIST_PUSH(arena, &pipeline->flags, word);
+            pipeline->is_tuned = true;
+        }
     }
 }
 

@@ -10,6 +10,7 @@
 struct pipeline {
     struct mir_target_spec target;
     LIST(const char *) flags; // the target's included
+    bool is_tuned;            // a flag changes how the passes work
     const char *refused;      // a choice of passes that cannot be passed on, or NULL
     const char *text;         // as it was given, so that llc's line numbers are the user's
     const char *lit_test;     // the same, with one RUN line of those flags in place of its own

@@ -5,6 +5,8 @@
 #include "oracles/llvm/target.h"
 #include "oracles/process.h"
 
+#include <ctype.h>
+
 // What follows `start` on the first line that begins with it, after any indent; or NULL.
 static const char *after_line_start(const char *text, const char *start) {
     for (const char *found = text; (found = strstr(found, start)); found++) {
@@ -17,8 +19,12 @@ static const char *after_line_start(const char *text, const char *start) {
     return NULL;
 }
 
+// Only the first line that is no comment tells: further on, `body:` may be a label in IR.
 bool is_mir_text(const char *text) {
-    return starts_with(text, "---") || strstr(text, "\n---") || strstr(text, "\nbody:");
+    while (*(text += strspn(text, " \t\n")) == '#')
+        text = strchrnul(text, '\n');
+    return starts_with(text, "---") || starts_with(text, "...") ||
+           (isalpha((unsigned char)*text) && text[strcspn(text, " \t\n:")] == ':');
 }
 
 bool source_is_ir(const struct source *source) {
@@ -64,7 +70,7 @@ bool source_to_text(struct arena *arena, struct source *source, struct error *er
 }
 
 uint32_t count_indented_lines(const char *text) {
-    const char *body = strstr(text, "\nbody:");
+    const char *body = is_mir_text(text) ? strstr(text, "\nbody:") : NULL;
     uint32_t count = 0;
     for (const char *at = body ? body : text; (at = strstr(at, body ? "\n    " : "\n  ")); at++)
         count++;

@@ -8,6 +8,7 @@ struct examination {
     struct settings settings;
     const char *ir;    // that the MIR under examination was cut from, or NULL
     uint32_t log_line; // of the report that led to the file under examination, or 0
+    bool llc_passes;   // with the tuning flags of its RUN line, which the subjects run without
     unsigned judged, failures;
     struct error trouble; // the first
 };

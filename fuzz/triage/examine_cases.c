@@ -53,7 +53,9 @@ static void take_outcome(void *context, struct arena *scratch, const struct test
         note_trouble(hearing->exam, describe_rejection(scratch, hearing->file, test_case, outcome));
     else
         hearing->exam->judged++;
-    if (outcome_is_finding(outcome))
+    bool needs_other_flags =
+        hearing->exam->llc_passes && outcome->verdict < VERDICT_MISCOMPILE && !outcome->defect;
+    if (outcome_is_finding(outcome) && !needs_other_flags)
         send_case(hearing, scratch, test_case, outcome);
 }
 
@@ -157,11 +159,26 @@ static void examine_ir(struct examination *exam, struct source source) {
     forgive_refusals(exam);
 }
 
+// A flag such as -global-isel-abort=0 may prevent a failure or cause one, and only llc takes it.
+// With no such flag there is no verdict, which is `invalid-input`.
+static enum verdict judge_if_tuned(struct examination *exam, struct source source) {
+    const struct pipeline *pipeline =
+        pipeline_read(exam->arena, source.chars, exam->settings.target);
+    struct outcome outcome;
+    struct error ignored;
+    return pipeline->is_tuned &&
+                   pipeline_judge(exam->arena, exam->settings.llc, pipeline, &outcome, &ignored)
+               ? outcome.verdict
+               : VERDICT_INVALID_INPUT;
+}
+
 static void examine_mir(struct examination *exam, struct source source) {
     struct run_line line = run_line_read(exam->arena, &source);
+    enum verdict tuned = line.passes ? judge_if_tuned(exam, source) : VERDICT_INVALID_INPUT;
+    exam->llc_passes = tuned == VERDICT_OK;
     if (line.passes)
         examine_passes(exam, source, line.passes);
-    if (exam->judged)
+    if (exam->judged && (exam->failures || !outcome_is_finding(&(struct outcome){tuned})))
         return;
     if (line.passes || run_line_runs_llc(&line)) {
         examine_pipeline(exam, source);
