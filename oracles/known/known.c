@@ -9,6 +9,7 @@ static const struct {
     const char *triple;
     const struct known_defect *defects;
 } tables[] = {
+    {"amdgcn", amdgpu_known_defects},
     {"hexagon", hexagon_known_defects},
 };
 
@@ -33,6 +34,23 @@ static bool rewrite_uses(struct mir_function *function, bool (*rewrite)(struct m
     return changed;
 }
 
+static bool rewrite_instrs(struct mir_function *function,
+                           bool (*rewrite)(struct mir_instr *instr)) {
+    bool changed = false;
+    MIR_EACH_BLOCK (block, function)
+        for (struct mir_instr *instr = block->first, *next; instr; instr = next) {
+            next = instr->next;
+            changed |= rewrite(instr);
+        }
+    return changed;
+}
+
+static bool avoid(const struct known_defect *defect, struct mir_function *function) {
+    return defect->avoid      ? defect->avoid(function)
+           : defect->avoid_in ? rewrite_instrs(function, defect->avoid_in)
+                              : rewrite_uses(function, defect->avoid_at);
+}
+
 // One wrong value can show in many ways, and only execution can say that it is gone.
 static bool is_cured(const struct outcome *before, const struct outcome *after) {
     if (after->verdict == VERDICT_INVALID_INPUT)
@@ -54,7 +72,7 @@ bool find_known_defect(struct judge judge, struct arena *arena, const struct mir
             !symptom_matches(failure, defect->failures))
             continue;
         avoiding = avoiding ? avoiding : mir_function_clone(arena, input);
-        if (defect->avoid ? !defect->avoid(avoiding) : !rewrite_uses(avoiding, defect->avoid_at))
+        if (!avoid(defect, avoiding))
             continue;
         struct outcome after;
         if (!judge_functions(&judge, arena, (const struct mir_function *[]){avoiding}, 1, &after,

@@ -12,13 +12,15 @@ struct known_defect {
     // Shell patterns, separated by '|': the passes that have it, and "VERDICT: SYMPTOM".
     const char *passes, *failures;
     // One of these is set, and says whether it found anything to rewrite. `avoid_at` is given each
-    // explicit use of a virtual register, and may add instructions but no operands.
+    // explicit use of a virtual register, and may add instructions but no operands. `avoid_in` is
+    // given each instruction, and may also remove that one.
     bool (*avoid_at)(struct mir_operand *use);
     bool (*avoid)(struct mir_function *function);
+    bool (*avoid_in)(struct mir_instr *instr);
 };
 
 // Each ends with a zeroed row. The rewrites add up in this order, so the narrowest comes first.
-extern const struct known_defect hexagon_known_defects[];
+extern const struct known_defect amdgpu_known_defects[], hexagon_known_defects[];
 
 // Sets `name` if a known defect explains how the judge's one pass fails on `input`.
 // Fails only if the reference cannot be run.

@@ -260,6 +260,30 @@ static void a_load_may_not_pass_a_store(void **state) {
                  "another order");
 }
 
+#define PUT(value, address, offset) \
+    " DS_WRITE_B32_gfx9 " address ", " value ", " offset ", 0, implicit $exec :: (store (s32))\n"
+#define GET_PAIR(offset) \
+    " %3:vreg_64 = DS_READ_B64_gfx9 %0, " offset ", 0, implicit $exec :: (load (s64))\n"
+
+static void accesses_may_pass_each_other_only_at_other_addresses(void **state) {
+    (void)state;
+#define AROUND(first, second) ENTRY INPUTS first second EXPORT("%3.sub1") END
+    assert_right(&wave_interpreter, AROUND(PUT("%1", "%0", "8"), GET_PAIR("0")),
+                 AROUND(GET_PAIR("0"), PUT("%1", "%0", "8")));
+    assert_wrong(&wave_interpreter, AROUND(PUT("%1", "%0", "8"), GET_PAIR("4")),
+                 AROUND(GET_PAIR("4"), PUT("%1", "%0", "8")), "value");
+    assert_right(&wave_interpreter, ENTRY INPUTS PUT("%0", "%0", "0") PUT("%1", "%0", "4") END,
+                 ENTRY INPUTS PUT("%1", "%0", "4") PUT("%0", "%0", "0") END);
+    assert_wrong(&wave_interpreter, ENTRY INPUTS PUT("%0", "%0", "0") PUT("%1", "%1", "4") END,
+                 ENTRY INPUTS PUT("%1", "%1", "4") PUT("%0", "%0", "0") END, "one address");
+}
+
+static void an_undefined_effect_does_not_take_anothers_match(void **state) {
+    (void)state;
+    assert_right(&wave_interpreter, ENTRY INPUTS EXPORT("undef %3:vgpr_32") EXPORT("%0") END,
+                 ENTRY INPUTS EXPORT("%0") EXPORT("undef %3:vgpr_32") END);
+}
+
 static void a_new_opaque_opcode_proves_nothing(void **state) {
     (void)state;
     struct verdict verdict = judge(
@@ -331,6 +355,8 @@ int main(void) {
         cmocka_unit_test(other_passes_must_keep_each_word),
         cmocka_unit_test(halves_are_defined_one_by_one),
         cmocka_unit_test(a_load_may_not_pass_a_store),
+        cmocka_unit_test(accesses_may_pass_each_other_only_at_other_addresses),
+        cmocka_unit_test(an_undefined_effect_does_not_take_anothers_match),
         cmocka_unit_test(a_new_opaque_opcode_proves_nothing),
         cmocka_unit_test(semantics_agree_with_each_other),
     };

@@ -127,6 +127,7 @@ static const struct form_row rows[] = {
 
     {FORM_EXPORT, "EXP", "1 v v v v 0 0 15"},
     {FORM_EXPORT, "EXP", "2 v v u u 0 0 3"},
+    {FORM_EXPORT, "EXP", "12 v v v v 0 0 15"},
     {FORM_LAST_EXPORT, "EXP_DONE", "0 v v v v -1 0 15"},
     {FORM_FIRST_BLEND_SOURCE, "EXP", "21 v v u u -1 0 3", 11},
     {FORM_SECOND_BLEND_SOURCE, "EXP_DONE", "22 v v u u -1 0 3", 11},

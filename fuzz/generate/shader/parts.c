@@ -42,8 +42,9 @@ void step_edit_tuple(struct shader *shader) {
     struct builder *builder = &shader->builder;
     bool is_scalar = builder_chance(builder, 20);
     const struct value *found =
-        builder_find(builder, is_scalar ? VALUE_SCALAR_TUPLE : VALUE_TUPLE, true);
-    bool is_variable = !found || !is_scalar || builder_may_change_scalar(builder, found);
+        builder_find(builder, is_scalar ? VALUE_SCALAR_TUPLE : VALUE_TUPLE, false);
+    bool is_variable =
+        !found || (!found->doubtful && (!is_scalar || builder_may_change_scalar(builder, found)));
     struct mir_operand tuple =
         found ? builder_read(builder, found)
               : builder_assemble(builder, (struct shape){2 << builder_below(builder, 2), is_scalar},
@@ -61,6 +62,25 @@ void step_edit_tuple(struct shader *shader) {
         part.reg = tuple.reg = in_place ? tuple.reg : copy_of(builder, tuple).reg;
         write_part(shader, part, source);
     }
+    builder_offer_result(builder, tuple);
+}
+
+// A vector that starts with no value, and gets one in some part.
+void step_insert_in_undefined(struct shader *shader) {
+    struct builder *builder = &shader->builder;
+    struct shape whole = choose_tuple_shape(builder, builder_chance(builder, 20));
+    struct mir_operand tuple = operand_reading(builder_new_shaped(builder, whole));
+    builder_undefine(builder, tuple.reg);
+    if (builder_chance(builder, 60)) {
+        struct shape shape = choose_part_shape(builder, whole);
+        struct mir_operand source = pick_for(builder, shape, false);
+        if (builder_chance(builder, 50))
+            tuple = copy_of(builder, tuple);
+        struct mir_operand part = tuple_any_part(builder, tuple.reg, shape.words);
+        write_part(shader, part, source);
+        builder_offer_result(builder, copy_of(builder, part));
+    }
+    builder->doubtful = true;
     builder_offer_result(builder, tuple);
 }
 

@@ -33,7 +33,7 @@ void phis_assign(struct builder *builder, struct phis *phis, uint32_t undefined_
     for (struct phi *phi = phis->items; phi < phis->items + phis->count; phi++) {
         bool is_undefined = builder_chance(builder, undefined_percent);
         if (is_undefined)
-            EMIT(builder, builder->basics->implicit_def, mir_def(phi->reg));
+            builder_undefine(builder, phi->reg);
         phi->doubtful |= is_undefined || assign(builder, phi, false);
     }
     builder->doubtful = false;

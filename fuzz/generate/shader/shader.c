@@ -1,7 +1,7 @@
 // The outline of a shader, and the mix of steps that fills it.
 #include "fuzz/generate/shader/shader.h"
 
-#include "core/amdgpu/readers.h"
+#include "core/amdgpu/dead_lanes.h"
 #include "fuzz/generate/shader/conditions.h"
 #include "fuzz/generate/shader/steps.h"
 #include "fuzz/subjects/mir_format.h"
@@ -230,6 +230,7 @@ static const struct step {
     {{70, 80}, 8, step_assign},
     {{60, 100}, 6, step_copy},
     {{25, 75}, 9, step_edit_tuple},
+    {{2, 25}, 5, step_insert_in_undefined},
     {{5, 50}, 6, step_gather_tuple},
     {{10, 30}, 4, step_wide_constant},
     {{3, 15}, 4, step_wide_addition},
@@ -280,10 +281,10 @@ static const struct step {
 
 // In how many cases of a thousand each hazard is allowed.
 static const uint16_t hazard_rates[HAZARD_COUNT] = {
-    [HAZARD_SCC_ACROSS_KILL] = 100, [HAZARD_UNREAD_QUERY] = 20,  [HAZARD_QUERY_FIRST] = 4,
-    [HAZARD_OUTER_KILL_MASK] = 100, [HAZARD_WATERFALL] = 25,     [HAZARD_INIT_EXEC] = 12,
-    [HAZARD_STRICT_HALF] = 80,      [HAZARD_KILL_BY_ORDER] = 15, [HAZARD_ODD_OPERAND] = 12,
-    [HAZARD_UNREAD_PART] = 60,
+    [HAZARD_SCC_ACROSS_KILL] = 100, [HAZARD_UNREAD_QUERY] = 20,   [HAZARD_QUERY_FIRST] = 4,
+    [HAZARD_OUTER_KILL_MASK] = 100, [HAZARD_WATERFALL] = 25,      [HAZARD_INIT_EXEC] = 12,
+    [HAZARD_STRICT_HALF] = 80,      [HAZARD_KILL_BY_ORDER] = 15,  [HAZARD_ODD_OPERAND] = 12,
+    [HAZARD_UNREAD_PART] = 20,      [HAZARD_UNDEFINED_READ] = 60,
 };
 
 // The running totals of the weights that this case gives the steps.
@@ -336,6 +337,13 @@ static void choose_register_features(struct shader *shader) {
     shader->idle_end_percent = 15;
 }
 
+static void settle_dead_lanes(struct shader *shader) {
+    if (!shader_risks(shader, HAZARD_UNDEFINED_READ))
+        amdgpu_mark_undefined_reads(shader->builder.function);
+    if (!shader_risks(shader, HAZARD_UNREAD_PART))
+        amdgpu_read_unread_parts(shader->builder.function);
+}
+
 static void scatter_debug_locations(struct builder *builder) {
     MIR_EACH_BLOCK (block, builder->function)
         MIR_EACH_INSTR (instr, block) {
@@ -376,8 +384,8 @@ static void *generate(enum purpose purpose, struct session *session, struct aren
     while (flow_close(&shader.flow))
         shader.builder.doubtful = false;
     end(&shader, &(struct scope){0});
-    if (purpose == FOR_REGISTER_PASSES && !shader_risks(&shader, HAZARD_UNREAD_PART))
-        amdgpu_read_every_part(shader.builder.function);
+    if (purpose == FOR_REGISTER_PASSES)
+        settle_dead_lanes(&shader);
     if (builder_chance(&shader.builder, 3))
         scatter_debug_locations(&shader.builder);
     builder_finish(&shader.builder);

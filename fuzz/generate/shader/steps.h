@@ -18,6 +18,7 @@ enum hazard {
     HAZARD_KILL_BY_ORDER,
     HAZARD_ODD_OPERAND,
     HAZARD_UNREAD_PART,
+    HAZARD_UNDEFINED_READ,
     HAZARD_COUNT
 };
 
@@ -65,6 +66,7 @@ void step_across_lanes(struct shader *shader);
 void step_debug_value(struct shader *shader);
 
 void step_edit_tuple(struct shader *shader);
+void step_insert_in_undefined(struct shader *shader);
 void step_gather_tuple(struct shader *shader);
 void step_wide_constant(struct shader *shader);
 void step_wide_addition(struct shader *shader);

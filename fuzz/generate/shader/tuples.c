@@ -80,6 +80,15 @@ struct mir_operand builder_pick_shaped(struct builder *builder, struct shape sha
     return builder_assemble(builder, shape, certain);
 }
 
+void builder_undefine(struct builder *builder, mir_reg reg) {
+    if (builder->has_sequences || builder_chance(builder, 70)) {
+        EMIT(builder, builder->basics->implicit_def, mir_def(reg));
+        return;
+    }
+    mir_reg source = builder_new_shaped(builder, shape_of(builder, mir_use(reg))).reg;
+    EMIT(builder, builder->basics->copy, mir_def(reg), mir_reg_operand(source, 0, MIR_UNDEF));
+}
+
 void builder_offer_result(struct builder *builder, struct mir_operand result) {
     struct shape shape = shape_of(builder, result);
     if (shape.words == 1) {

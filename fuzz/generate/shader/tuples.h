@@ -23,5 +23,8 @@ struct mir_operand builder_pick_shaped(struct builder *builder, struct shape sha
 // Joins words that are in reach in a new register, and offers it.
 struct mir_operand builder_assemble(struct builder *builder, struct shape shape, bool certain);
 
+// Gives a register no value, in one of the two ways that LLVM has.
+void builder_undefine(struct builder *builder, mir_reg reg);
+
 // Offers a result in the pool that its class belongs to, and some words of a tuple.
 void builder_offer_result(struct builder *builder, struct mir_operand result);

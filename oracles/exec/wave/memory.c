@@ -1,6 +1,7 @@
 #include "oracles/exec/wave/memory.h"
 
 #include "core/support/rng.h"
+#include "core/support/strings.h"
 #include "oracles/exec/wave/machine.h"
 
 #include <fnmatch.h>
@@ -36,14 +37,16 @@ struct access {
 };
 
 static bool says_only_its_size(const struct mir_instr *instr, const struct access *access) {
-    char start[64];
-    int length = snprintf(start, sizeof start, "(%s (s%u)",
-                          access->space == SPACE_CONSTANT ? "dereferenceable invariant load"
-                          : access->is_store              ? "store"
-                                                          : "load",
-                          32U * access->data.words);
-    const char *memory = instr->annotations->memory[0];
-    return !strncmp(memory, start, (size_t)length) && !strpbrk(memory + length, "!%@");
+    const char *memory = instr->annotations->memory[0] + strlen("(");
+    if (starts_with(memory, "dereferenceable "))
+        memory += strlen("dereferenceable ");
+    char start[32];
+    snprintf(start, sizeof start, "%s (s%u)",
+             access->space == SPACE_CONSTANT ? "invariant load"
+             : access->is_store              ? "store"
+                                             : "load",
+             32U * access->data.words);
+    return starts_with(memory, start) && !strpbrk(memory, "!%@");
 }
 
 // Every other immediate must be zero.

@@ -1,0 +1,182 @@
+// The known defects of the passes that run on AMDGPU code around coalescing, and how to avoid each.
+#include "oracles/known/known.h"
+
+#include "core/amdgpu/dead_lanes.h"
+#include "core/amdgpu/isa.h"
+#include "oracles/symptom.h"
+
+static const struct mir_opcode *opcode_named(const struct mir_instr *near, const char *name) {
+    return mir_opcode_named(near->block->function->target, name);
+}
+
+static bool is_opcode(const struct mir_instr *instr, const char *patterns) {
+    return symptom_matches(instr->opcode->name, patterns);
+}
+
+// si-optimize-exec-masking-pre-ra.
+
+static bool writes_exec(const struct amdgpu *gpu, const struct mir_instr *instr) {
+    MIR_EACH_OPERAND (operand, instr)
+        if (mir_is_def(operand) && amdgpu_is_exec(gpu, operand->reg))
+            return true;
+    return false;
+}
+
+static bool reads(const struct mir_instr *instr, mir_reg reg) {
+    MIR_EACH_OPERAND (operand, instr)
+        if (operand->reg == reg && mir_is_use(operand) && !mir_has(instr, MIR_OP_DEBUG))
+            return true;
+    return false;
+}
+
+// Only a copy with a single reader is folded.
+static bool read_stale_exec_twice(struct mir_instr *copy) {
+    const struct amdgpu *gpu = amdgpu_of(copy->block->function->target);
+    if (!mir_is(copy, MIR_COPY) || copy->operands[1].reg != gpu->exec)
+        return false;
+    for (struct mir_instr *at = copy->next; at && !reads(at, copy->operands[0].reg); at = at->next)
+        if (writes_exec(gpu, at)) {
+            amdgpu_add_reader(&copy->operands[0], copy->operands[0].subreg);
+            return true;
+        }
+    return false;
+}
+
+static bool keep_code_before_end(struct mir_instr *instr) {
+    return is_opcode(instr, "S_ENDPGM") &&
+           MIR_BUILD(instr->block, instr, opcode_named(instr, "S_NOP"), mir_imm(0));
+}
+
+// register-coalescer.
+
+static bool remove_copy_onto_itself(struct mir_instr *instr) {
+    const struct mir_operand *to = instr->operands, *from = to + 1;
+    if (!mir_is(instr, MIR_COPY) || to->reg != from->reg || to->subreg != from->subreg ||
+        !to->subreg || to->flags & MIR_UNDEF)
+        return false;
+    mir_remove(instr);
+    return true;
+}
+
+static bool split_wide_constant(struct mir_instr *instr) {
+    if (!is_opcode(instr, "V_MOV_B64_PSEUDO|S_MOV_B64|S_MOV_B64_IMM_PSEUDO") ||
+        instr->operands[1].kind != MIR_IMMEDIATE || !mir_is_virtual(instr->operands[0].reg) ||
+        instr->operands[0].subreg)
+        return false;
+    struct mir_target *target = instr->block->function->target;
+    const struct mir_opcode *move =
+        opcode_named(instr, amdgpu_is(instr, AMDGPU_SALU) ? "S_MOV_B32" : "V_MOV_B32_e32");
+    for (int word = 0; word < 2; word++)
+        MIR_BUILD(instr->block, instr, move,
+                  mir_reg_operand(instr->operands[0].reg,
+                                  mir_subreg_named(target, word ? "sub1" : "sub0"),
+                                  word ? MIR_DEF : MIR_DEF | MIR_UNDEF),
+                  mir_imm((int32_t)(instr->operands[1].imm >> 32 * word)));
+    mir_remove(instr);
+    return true;
+}
+
+static void define_somehow(struct mir_instr *before, mir_reg reg, uint32_t subreg, uint32_t flags) {
+    MIR_BUILD(before->block, before, opcode_named(before, "S_NOP"), mir_imm(0),
+              mir_reg_operand(reg, subreg, flags | MIR_DEF | MIR_IMPLICIT));
+}
+
+static bool replace_implicit_def(struct mir_instr *instr) {
+    if (!mir_is(instr, MIR_IMPLICIT_DEF))
+        return false;
+    define_somehow(instr, instr->operands->reg, instr->operands->subreg, instr->operands->flags);
+    mir_remove(instr);
+    return true;
+}
+
+// Every part is then defined from the start, and stays live up to the last definition of another.
+static bool keep_tuple_whole(struct mir_instr *instr) {
+    struct mir_operand *def = instr->operands;
+    if (!instr->operand_count || !mir_is_def(def) || !def->subreg ||
+        mir_has(instr, MIR_OP_TERMINATOR))
+        return replace_implicit_def(instr);
+    if (def->flags & MIR_UNDEF)
+        define_somehow(instr, def->reg, 0, 0);
+    def->flags &= ~MIR_UNDEF;
+    amdgpu_add_reader(def, 0);
+    return true;
+}
+
+// machine-scheduler.
+
+// Its operand is then not the one that an access by offset has.
+static bool move_buffer_index(struct mir_instr *instr) {
+    if (!is_opcode(instr, "BUFFER_LOAD_*_IDXEN*|BUFFER_STORE_*_IDXEN*"))
+        return false;
+    struct mir_function *function = instr->block->function;
+    struct mir_operand *index = &instr->operands[1];
+    mir_reg moved = mir_vreg_new(function, mir_class_named(function->target, "vgpr_32"));
+    MIR_BUILD(instr->block, instr, opcode_named(instr, "V_MOV_B32_e32"), mir_def(moved),
+              mir_reg_operand(index->reg, index->subreg, index->flags & MIR_UNDEF));
+    mir_set_operand(index, mir_use(moved));
+    return true;
+}
+
+static bool is_access(const struct mir_instr *instr) {
+    return mir_has(instr, MIR_OP_LOADS | MIR_OP_STORES) && !amdgpu_is(instr, AMDGPU_EXPORT);
+}
+
+// Ends the scheduler's region before an access that two exports part from an earlier one.
+static bool fence_after_exports(struct mir_instr *instr) {
+    if (!is_access(instr))
+        return false;
+    uint32_t exports = 0;
+    const struct mir_instr *earlier = instr->previous;
+    for (; earlier && !is_access(earlier); earlier = earlier->previous)
+        exports += amdgpu_is(earlier, AMDGPU_EXPORT);
+    return earlier && exports >= 2 &&
+           MIR_BUILD(instr->block, instr, opcode_named(instr, "SCHED_BARRIER"), mir_imm(0));
+}
+
+static bool remove_debug_value(struct mir_instr *instr) {
+    bool is_debug = mir_has(instr, MIR_OP_DEBUG);
+    if (is_debug)
+        mir_remove(instr);
+    return is_debug;
+}
+
+#define EXEC_MASKING "si-optimize-exec-masking-pre-ra"
+#define COALESCER "register-coalescer"
+#define SCHEDULER "machine-scheduler"
+#define WRONG_CODE "miscompile: *"
+#define IN_PIECES "invalid-output: Multiple connected components*"
+
+const struct known_defect amdgpu_known_defects[] = {
+    {"exec-masking-folds-stale-exec", EXEC_MASKING, WRONG_CODE, .avoid_in = read_stale_exec_twice},
+    {"exec-masking-end-leaves-components", EXEC_MASKING, IN_PIECES,
+     .avoid_in = keep_code_before_end},
+    {"exec-masking-end-keeps-live-in", EXEC_MASKING, "invalid-output: Live in register not found*",
+     .avoid_in = keep_code_before_end},
+
+    {"coalescer-self-copy-drops-value", COALESCER, "*", .avoid_in = remove_copy_onto_itself},
+    {"coalescer-remat-widens-def", COALESCER, "invalid-output: *doesn't read the register",
+     .avoid_in = split_wide_constant},
+    {"coalescer-early-clobber-loses-dead", COALESCER, "invalid-output: *has no dead flag",
+     .avoid = amdgpu_read_unread_parts},
+    {"coalescer-debug-use-makes-subrange", COALESCER, "invalid-output: Subrange *",
+     .avoid_in = remove_debug_value},
+    {"coalescer-leaves-components", COALESCER, IN_PIECES, .avoid_in = keep_tuple_whole},
+    {"coalescer-erases-read-implicit-def", COALESCER, "crash: *",
+     .avoid = amdgpu_mark_undefined_reads},
+    {"coalescer-undef-copy-erased-before-join", COALESCER, "invalid-output: *defs don't dominate*",
+     .avoid = amdgpu_mark_undefined_reads},
+    {"coalescer-hole-read-without-undef", COALESCER, "invalid-output: *",
+     .avoid = amdgpu_mark_undefined_reads},
+    // The coalescer makes such an IMPLICIT_DEF of its own, from a copy of something undefined.
+    {"coalescer-implicit-def-hides-rest", COALESCER, WRONG_CODE,
+     .avoid = amdgpu_mark_undefined_reads},
+    {"coalescer-implicit-def-hides-rest", COALESCER, WRONG_CODE, .avoid_in = replace_implicit_def},
+
+    {"scheduler-index-taken-for-offset", SCHEDULER, WRONG_CODE, .avoid_in = move_buffer_index},
+    {"scheduler-exports-drop-order", SCHEDULER, WRONG_CODE, .avoid_in = fence_after_exports},
+    {"scheduler-iterative-reads-debug-index", SCHEDULER, "crash: SIG* in LiveRange::find < *",
+     .avoid_in = remove_debug_value},
+    {"scheduler-sinks-unread-part", SCHEDULER, "invalid-output: *",
+     .avoid = amdgpu_read_unread_parts},
+    {0},
+};
