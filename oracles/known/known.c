@@ -45,7 +45,7 @@ static bool rewrite_instrs(struct mir_function *function,
     return changed;
 }
 
-static bool avoid(const struct known_defect *defect, struct mir_function *function) {
+bool avoid_known_defect(const struct known_defect *defect, struct mir_function *function) {
     return defect->avoid      ? defect->avoid(function)
            : defect->avoid_in ? rewrite_instrs(function, defect->avoid_in)
                               : rewrite_uses(function, defect->avoid_at);
@@ -72,7 +72,7 @@ bool find_known_defect(struct judge judge, struct arena *arena, const struct mir
             !symptom_matches(failure, defect->failures))
             continue;
         avoiding = avoiding ? avoiding : mir_function_clone(arena, input);
-        if (!avoid(defect, avoiding))
+        if (!avoid_known_defect(defect, avoiding))
             continue;
         struct outcome after;
         if (!judge_functions(&judge, arena, (const struct mir_function *[]){avoiding}, 1, &after,

@@ -22,6 +22,9 @@ struct known_defect {
 // Each ends with a zeroed row. The rewrites add up in this order, so the narrowest comes first.
 extern const struct known_defect amdgpu_known_defects[], hexagon_known_defects[];
 
+// Rewrites the function in place. False if there was nothing to rewrite.
+bool avoid_known_defect(const struct known_defect *defect, struct mir_function *function);
+
 // Sets `name` if a known defect explains how the judge's one pass fails on `input`.
 // Fails only if the reference cannot be run.
 bool find_known_defect(struct judge judge, struct arena *arena, const struct mir_function *input,

@@ -19,6 +19,7 @@ struct scope {
     LIST(struct exit) exits;
     bool is_table; // it merges only constants, of this sign
     enum sign sign;
+    struct scope *entered; // the loop that it is a second way into; its first merge is the counter
     // For a loop, whose merges are at its header and not at its end.
     struct mir_block *header;
     mir_reg counter; // a word or a pair
@@ -50,7 +51,9 @@ static struct scope *push_scope(struct builder *builder, enum scope_kind kind, u
 static struct exit pick_merged_values(struct builder *builder, const struct scope *scope,
                                       enum definedness definedness) {
     struct exit exit = {builder->block};
-    for (uint32_t i = 0; i < scope->merge_count; i++)
+    if (scope->entered)
+        exit.values[0] = mir_use(scope->entered->counter);
+    for (uint32_t i = scope->entered != NULL; i < scope->merge_count; i++)
         exit.values[i] = scope->is_table
                              ? mir_use(make_constant(builder, scope->merges[i], scope->sign))
                              : pick_operand(builder, scope->merges[i], definedness);
@@ -132,24 +135,16 @@ static mir_reg pick_trip_count(struct builder *builder) {
     return DEFINE(builder, A2_andir, HEXAGON_WORD, word, mir_imm(TRIP_LIMIT));
 }
 
-// A guarded loop is entered straight from a conditional branch, and so has no preheader.
-void open_loop(struct builder *builder) {
-    uint32_t loops = 0;
-    for (uint32_t i = 0; i < builder->depth; i++)
-        loops += builder->scopes[i]->kind == SCOPE_LOOP;
-    bool is_guarded = chance(builder, builder->habits.odd_flow);
-    if (builder->depth + is_guarded >= SCOPE_LIMIT || loops == LOOP_DEPTH_LIMIT)
-        return;
-    struct scope *guard = is_guarded ? push_scope(builder, SCOPE_PLAIN, below(builder, 2)) : NULL;
-    struct scope *loop = push_scope(builder, SCOPE_LOOP, below(builder, MERGE_LIMIT + 1));
-    struct exit entry = pick_merged_values(builder, loop, MAYBE_UNDEFINED);
-    mir_reg trips = pick_trip_count(builder);
-    if (chance(builder, builder->habits.pairs / 2))
-        trips = DEFINE(builder, A2_sxtw, HEXAGON_PAIR, mir_use(trips));
-    if (guard)
-        branch_to_end(builder, guard);
-    else
-        continue_in_new_block(builder);
+// A branch past the header, to the end of a scope inside the loop, makes the loop irreducible.
+static struct scope *push_side_entrance(struct builder *builder, struct scope *loop) {
+    struct scope *side = push_scope(builder, SCOPE_PLAIN, 1 + below(builder, MERGE_LIMIT));
+    side->merges[0] = kind_of_value(builder, loop->counter);
+    side->entered = loop;
+    return side;
+}
+
+static void start_header(struct builder *builder, struct scope *loop, struct exit entry) {
+    mir_reg trips = loop->counter;
     loop->header = builder->block;
     loop->counter = add_phi(builder, kind_of_value(builder, trips));
     add_incoming(builder, builder->block->last, mir_use(trips), entry.from);
@@ -158,7 +153,32 @@ void open_loop(struct builder *builder) {
         offer(builder, add_phi(builder, loop->merges[i]));
         add_incoming(builder, builder->block->last, entry.values[i], entry.from);
     }
-    loop->mark = mark_pools(builder);
+}
+
+// An odd loop has no preheader: the branch to it may instead skip it, or go into its middle.
+void open_loop(struct builder *builder) {
+    uint32_t loops = 0;
+    for (uint32_t i = 0; i < builder->depth; i++)
+        loops += builder->scopes[i]->kind == SCOPE_LOOP;
+    bool is_odd = chance(builder, builder->habits.odd_flow);
+    if (builder->depth + is_odd >= SCOPE_LIMIT || loops == LOOP_DEPTH_LIMIT)
+        return;
+    struct scope *other_way = NULL;
+    if (is_odd && chance(builder, 65))
+        other_way = push_scope(builder, SCOPE_PLAIN, below(builder, 2));
+    struct scope *loop = push_scope(builder, SCOPE_LOOP, below(builder, MERGE_LIMIT + 1));
+    struct exit entry = pick_merged_values(builder, loop, MAYBE_UNDEFINED);
+    loop->counter = pick_trip_count(builder);
+    if (chance(builder, builder->habits.pairs / 2))
+        loop->counter = DEFINE(builder, A2_sxtw, HEXAGON_PAIR, mir_use(loop->counter));
+    if (is_odd && !other_way)
+        other_way = push_side_entrance(builder, loop);
+    if (other_way)
+        branch_to_end(builder, other_way);
+    else
+        continue_in_new_block(builder);
+    start_header(builder, loop, entry);
+    loop->mark = other_way && other_way->entered ? other_way->mark : mark_pools(builder);
 }
 
 // Returns the predicate that says whether any trips are left.
@@ -233,6 +253,8 @@ static void merge_exits(struct builder *builder, const struct scope *scope) {
         LIST_EACH (way, &scope->exits)
             add_incoming(builder, builder->block->last, way->values[i], way->from);
     }
+    if (scope->entered)
+        scope->entered->counter = builder->block->first->operands[0].reg;
 }
 
 static void pop_scope(struct builder *builder) {
