@@ -14,7 +14,7 @@
     X(S2_asl_i_r) X(S2_asl_i_p) X(S2_lsr_i_r) X(S2_lsr_i_p) X(S2_asr_i_r) X(S2_asr_i_p) \
     X(S2_asl_i_r_or) X(S2_asl_i_p_or) X(S2_extractu) X(S2_extractup) X(C2_cmpeqi) X(C4_cmpneqi) \
     X(C2_cmpgt) X(C2_cmpgti) X(C2_cmpgtp) X(C2_not) X(C2_and) X(C2_tfrpr) X(C2_muxii) \
-    X(A4_rcmpeqi) X(A4_rcmpneqi) \
+    X(A2_sxtb) X(A2_zxtb) X(A2_sxth) X(A2_zxth) X(A4_rcmpeqi) X(A4_rcmpneqi) \
     X(S2_storeri_io) X(S2_storerd_io) X(J2_jump) X(J2_jumpt) X(J2_jumpf) X(J2_callr) X(PS_jmpret)
 // clang-format on
 
@@ -165,6 +165,7 @@ void add_negation(struct builder *builder);
 void add_pair(struct builder *builder);
 void add_round_trip(struct builder *builder);
 void add_half(struct builder *builder);
+void add_truncation(struct builder *builder);
 void add_predicate_pair(struct builder *builder);
 void add_repeat(struct builder *builder);
 void add_implicit_def(struct builder *builder);

@@ -1,6 +1,7 @@
 #include "fuzz/generate/hexagon/generate.h"
 
 #include "fuzz/generate/hexagon/builder.h"
+#include "fuzz/generate/locations.h"
 
 enum profile { PREDICATES, WIDE, PROFILES };
 
@@ -49,6 +50,7 @@ static const struct action {
     {{1, 6}, add_pair},
     {{1, 6}, add_half},
     {{0, 8}, add_round_trip},
+    {{0, 2}, add_truncation},
     {{0, 5}, add_field_insertion},
     {{0, 4}, add_field_extraction},
     {{1, 0}, add_predicate_pair},
@@ -167,20 +169,6 @@ static void flag_end_of_life(struct mir_function *function, mir_reg reg, enum pr
         last->flags |= MIR_KILLED;
 }
 
-static void add_locations(struct builder *builder) {
-    MIR_EACH_BLOCK (block, builder->function)
-        MIR_EACH_INSTR (instr, block) {
-            if (chance(builder, 50))
-                continue;
-            struct mir_annotations *located =
-                ARENA_NEW(builder->function->arena, struct mir_annotations);
-            if (instr->annotations)
-                *located = *instr->annotations;
-            located->debug_location = MIR_STOCK_LOCATION;
-            instr->annotations = located;
-        }
-}
-
 static struct mir_function *generate(struct arena *arena, struct mir_target *target,
                                      const char *name, struct genome *genome,
                                      enum profile profile) {
@@ -204,8 +192,7 @@ static struct mir_function *generate(struct arena *arena, struct mir_target *tar
     close_function(&builder);
     if (builder.habits.odd_flow)
         vary_layout(&builder);
-    if (chance(&builder, 3))
-        add_locations(&builder);
+    scatter_debug_locations(builder.function, &builder.rng);
     if (profile == WIDE && chance(&builder, 10))
         builder.function->attributes = "optsize";
     for (uint32_t index = 0; builder.habits.kills && index < builder.function->vregs.count; index++)

@@ -115,6 +115,18 @@ void add_half(struct builder *builder) {
     offer(builder, DEFINE(builder, COPY, HEXAGON_WORD, mir_reg_operand(pair, half, 0)));
 }
 
+// A byte or a halfword of either word of a pair, which may have come from another block by a copy.
+void add_truncation(struct builder *builder) {
+    static const enum named_opcode extensions[] = {OP_A2_sxtb, OP_A2_zxtb, OP_A2_sxth, OP_A2_zxth};
+    mir_reg pair = pick_value(builder, HEXAGON_PAIR, MAYBE_UNDEFINED);
+    if (chance(builder, 50))
+        pair = DEFINE(builder, COPY, HEXAGON_PAIR, mir_use(pair));
+    uint32_t half = builder->palette->halves[below(builder, 2)];
+    mir_reg word = DEFINE(builder, COPY, HEXAGON_WORD, mir_reg_operand(pair, half, 0));
+    enum named_opcode extension = RNG_PICK(&builder->rng, extensions);
+    offer(builder, DEFINE_AS(builder, extension, HEXAGON_WORD, mir_use(word)));
+}
+
 // A half of a pair that was only just put together.
 void add_round_trip(struct builder *builder) {
     add_pair(builder);

@@ -2,6 +2,7 @@
 #include "fuzz/generate/shader/shader.h"
 
 #include "core/amdgpu/dead_lanes.h"
+#include "fuzz/generate/locations.h"
 #include "fuzz/generate/shader/conditions.h"
 #include "fuzz/generate/shader/steps.h"
 #include "fuzz/subjects/mir_format.h"
@@ -344,20 +345,6 @@ static void settle_dead_lanes(struct shader *shader) {
         amdgpu_read_unread_parts(shader->builder.function);
 }
 
-static void scatter_debug_locations(struct builder *builder) {
-    MIR_EACH_BLOCK (block, builder->function)
-        MIR_EACH_INSTR (instr, block) {
-            if (builder_chance(builder, 50))
-                continue;
-            struct mir_annotations *located =
-                ARENA_NEW(builder->function->arena, struct mir_annotations);
-            if (instr->annotations)
-                *located = *instr->annotations;
-            located->debug_location = MIR_STOCK_LOCATION;
-            instr->annotations = located;
-        }
-}
-
 static bool ask_reference(void *session, const char *form, struct mir_function *example) {
     return mir_reference_accepts(session, form, example);
 }
@@ -386,8 +373,7 @@ static void *generate(enum purpose purpose, struct session *session, struct aren
     end(&shader, &(struct scope){0});
     if (purpose == FOR_REGISTER_PASSES)
         settle_dead_lanes(&shader);
-    if (builder_chance(&shader.builder, 3))
-        scatter_debug_locations(&shader.builder);
+    scatter_debug_locations(shader.builder.function, shader.builder.rng);
     builder_finish(&shader.builder);
     return shader.builder.function;
 }
