@@ -60,30 +60,13 @@ struct ParserInternals {
     std::unique_ptr<PerTargetMIParsingState> names;
 };
 
-// Each parser indexes all of the target's names, which on AMDGPU takes twenty times as long as
-// reading a function. This lends one index to every parser whose layout is as expected.
-class BorrowedNames {
-  public:
-    void lendTo(MIRParser &parser, StringRef fileName, const mir_target *target) {
-        static auto &spares = *new std::map<const mir_target *, Names>;
-        auto *internals = reinterpret_cast<ParserInternals *>(parser.Impl.get());
-        if (internals->context != &bridge::context() ||
-            internals->fileName.size() != fileName.size() || internals->names)
-            return;
-        spare = &spares[target];
-        inUse = &internals->names;
-        std::swap(*spare, *inUse);
-    }
-
-    void takeBack() {
-        if (spare)
-            std::swap(*spare, *inUse);
-    }
-
-  private:
-    using Names = std::unique_ptr<PerTargetMIParsingState>;
-    Names *spare = nullptr, *inUse = nullptr;
-};
+// NULL unless the parser's layout is as expected.
+ParserInternals *findInternals(MIRParser &parser, StringRef fileName) {
+    auto *internals = reinterpret_cast<ParserInternals *>(parser.Impl.get());
+    bool fits = internals->context == &bridge::context() &&
+                internals->fileName.size() == fileName.size() && !internals->names;
+    return fits ? internals : nullptr;
+}
 
 // A MIR file as LLVM's parser reads it, which includes verifying each function.
 struct ParsedFile {
@@ -91,31 +74,54 @@ struct ParsedFile {
         : target(target), machine(*bridge::targetOf(target).machine), moduleInfo(&machine) {
     }
 
-    bool parse(StringRef chars, StringRef name, guard_failure &failure) {
-        BorrowedNames names;
-        auto work = [&] {
+    bool parse(StringRef chars, guard_failure &failure) {
+        auto begin = [&] {
             parser = createMIRParser(MemoryBuffer::getMemBuffer(chars, name), bridge::context());
-            names.lendTo(*parser, name, target);
+            internals = findInternals(*parser, name);
             module = parser->parseIRModule([&](StringRef, StringRef) {
                 return machine.createDataLayout().getStringRepresentation();
             });
             bridge::adoptModule(*module, machine);
+        };
+        bridge::takeErrorOutput();
+        return bridge::guarded(begin, failure) && parseFunctions(failure);
+    }
+
+    // Goes on with the function after one that the verifier rejected.
+    bool resume(guard_failure &failure) {
+        internals->input.nextDocument();
+        return !internals->input.setCurrentDocument() || parseFunctions(failure);
+    }
+
+    bool parseFunctions(guard_failure &failure) {
+        auto work = [&] {
             if (parser->parseMachineFunctions(*module, moduleInfo))
                 guard_abandon("LLVM cannot parse the file");
         };
-        bridge::takeErrorOutput();
+        swapNames();
         bool parsed = bridge::guarded(work, failure);
-        names.takeBack();
+        swapNames();
         return parsed;
+    }
+
+    // Each parser indexes all of the target's names, which on AMDGPU takes twenty times as long as
+    // reading a function. So they take turns to hold one index.
+    void swapNames() const {
+        using Names = decltype(internals->names);
+        static auto &spares = *new std::map<const mir_target *, Names>;
+        if (internals)
+            std::swap(spares[target], internals->names);
     }
 
     std::unique_ptr<MachineFunction> &find(const mir_function *function) {
         return moduleInfo.MachineFunctions[module->getFunction(function->name)];
     }
 
+    static constexpr StringRef name = "<input>";
     const mir_target *target;
     TargetMachine &machine;
     std::unique_ptr<MIRParser> parser;
+    ParserInternals *internals = nullptr;
     std::unique_ptr<Module> module;
     MachineModuleInfo moduleInfo;
 };
@@ -125,11 +131,30 @@ void scrap(ParsedFile *file) {
     bridge::guarded([&] { delete file; }, ignored);
 }
 
+// A function that the verifier rejects fails alone. Any other error aborts the batch.
+void parseBatch(arena *arena, ParsedFile &file, batch &batch) {
+    guard_failure failure;
+    for (bool parsed = file.parse(text_string(batch.file), failure); !parsed;
+         parsed = file.resume(failure)) {
+        // The parser makes each machine function before it reads it.
+        size_t begun = file.moduleInfo.MachineFunctions.size();
+        reject(arena, bridge::takeErrorOutput(), reasonOf(failure), batch.failure);
+        if (!begun || !batch.failure.log || !file.internals) {
+            batch.aborted = true;
+            batch.culprit = begun ? begun - 1 : batch.count;
+            return;
+        }
+        batch.failure.input = batch.trials[begun - 1].input;
+        batch.trials[begun - 1] = batch.failure;
+    }
+}
+
 void printInput(ParsedFile &file, batch &batch) {
     TextStream before(batch.before);
     printMIR(before, *file.module);
-    for (const mir_function *function : ArrayRef(batch.functions, batch.count))
-        printMIR(before, file.moduleInfo, *file.find(function));
+    for (size_t i = 0; i < batch.count; i++)
+        if (batch.trials[i].verdict == VERDICT_OK)
+            printMIR(before, file.moduleInfo, *file.find(batch.functions[i]));
 }
 
 void runParsed(arena *arena, ParsedFile &file, batch &batch) {
@@ -139,6 +164,8 @@ void runParsed(arena *arena, ParsedFile &file, batch &batch) {
             printMIR(after, owner, result);
     };
     for (size_t i = 0; i < batch.count; i++) {
+        if (batch.trials[i].verdict != VERDICT_OK)
+            continue;
         size_t printed = batch.after.length;
         bridge::runPasses(arena, batch.functions[i]->target, batch.request.passes,
                           std::move(file.find(batch.functions[i])), print, batch.trials[i]);
@@ -177,27 +204,22 @@ void llvm_run_plain(arena *arena, trial_request request, const mir_function *fun
 
 void llvm_run_batch(arena *arena, batch *batch) {
     auto *file = new ParsedFile(batch->functions[0]->target);
+    parseBatch(arena, *file, *batch);
     guard_failure failure;
-    if (!file->parse(text_string(batch->file), "<input>", failure)) {
-        // The parser makes each machine function before it reads it.
-        size_t begun = file->moduleInfo.MachineFunctions.size();
-        batch->aborted = true;
-        batch->culprit = begun ? begun - 1 : batch->count;
-        reject(arena, bridge::takeErrorOutput(), reasonOf(failure), batch->failure);
-    } else if (batch->wants_input &&
-               !bridge::guarded([&] { printInput(*file, *batch); }, failure)) {
+    if (!batch->aborted && batch->wants_input &&
+        !bridge::guarded([&] { printInput(*file, *batch); }, failure)) {
         batch->aborted = true;
         reject(arena, "", reasonOf(failure), batch->failure);
-    } else {
-        runParsed(arena, *file, *batch);
     }
+    if (!batch->aborted)
+        runParsed(arena, *file, *batch);
     scrap(file);
 }
 
 const char *llvm_find_syntax_error(arena *arena, mir_target *target, const source *source) {
     auto *file = new ParsedFile(target);
     guard_failure failure;
-    bool parsed = file->parse({source->chars, source->length}, "<input>", failure);
+    bool parsed = file->parse({source->chars, source->length}, failure);
     scrap(file);
     const char *place = parsed ? nullptr : llvm_place_of_syntax_error(failure.reason);
     return place ? arena_printf(arena, "%s%.*s", source->name, int(strcspn(place, "\n")), place)
