@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double shortest_turn = 0.2, first_turn = 15, longest_turn = 120;
+static const double shortest_turn = 0.2, first_turn = 15, longest_turn = 30;
 static const double gaining_weight = 3;
 static const double programs_share = 0.03, shortest_programs_turn = 1;
 
