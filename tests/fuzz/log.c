@@ -7,7 +7,8 @@
 
 static void check_command(struct arena *arena, const char *command) {
     const char *file = arena_printf(arena, "# RUN: %s---\n", command);
-    LIST_EACH (flag, &pipeline_read(arena, file, (struct mir_target_spec){0})->flags)
+    const struct pipeline *pipeline = pipeline_read(arena, file, (struct mir_target_spec){0});
+    LIST_EACH (flag, &pipeline->flags)
         assert(**flag == '-' && !strpbrk(*flag, " \t\n\"'`$;&|<>/\\") &&
                !starts_with(*flag + strspn(*flag, "-"), "load"));
 }
