@@ -1,0 +1,15 @@
+PRAGMA user_version = 1;
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE runs(id INT PRIMARY KEY, started REAL, engine TEXT, seed INT, jobs INT);
+INSERT INTO runs VALUES(1533061369692696323,1798901071.4449882507,'libfuzzer',2,1);
+INSERT INTO runs VALUES(8556340002263768333,1798901071.9870090484,'libfuzzer',2,1);
+INSERT INTO runs VALUES(-1316569512710472702,1798901161.5099997519,'libfuzzer',2,1);
+CREATE TABLE progress(run INT, subject TEXT, step INT, reference TEXT, seconds REAL,  cases INT, instructions INT, executed INT, changed INT, invalid INT, edges INT,  PRIMARY KEY(run, subject, step)) WITHOUT ROWID;
+INSERT INTO progress VALUES(-1316569512710472702,'pass:hexagon-gen-pred-pass',0,'LLVM 22.1.8',0.50327800000000000313,1,6,1,1,0,0);
+INSERT INTO progress VALUES(1533061369692696323,'gen-pred',0,'LLVM 22.1.8',0.41592499999999998916,150,3583,150,107,0,233);
+INSERT INTO progress VALUES(8556340002263768333,'pass:hexagon-gen-pred-pass',0,'LLVM 22.1.8',0.48754799999999998139,2500,48936,2500,166,0,0);
+CREATE TABLE counts(finding TEXT, run INT, count INT, PRIMARY KEY(finding, run));
+INSERT INTO counts VALUES('gen-pred-vector-taken-for-scalar',1533061369692696323,1);
+INSERT INTO counts VALUES('pass-hexagon-gen-pred-pass-miscompile-a4-orn-c2-8a5d1206',-1316569512710472702,1);
+COMMIT;
