@@ -6,6 +6,7 @@
 // Bits of an opcode's `target_flags`.
 #define AMDGPU_SALU (UINT64_C(1) << 0)
 #define AMDGPU_VALU (UINT64_C(1) << 1)
+#define AMDGPU_SDWA (UINT64_C(1) << 14)
 #define AMDGPU_DPP (UINT64_C(1) << 15)
 #define AMDGPU_SMEM (UINT64_C(1) << 19)
 #define AMDGPU_IMAGE (UINT64_C(7) << 20) // MIMG, VIMAGE and VSAMPLE

@@ -294,6 +294,29 @@ static void a_new_opaque_opcode_proves_nothing(void **state) {
 }
 
 // Each pair computes the same thing in two ways, so a slip in the semantics of either shows.
+static void assert_proves_nothing(const char *input, const char *result, const char *reason) {
+    struct verdict verdict = judge(&wave_interpreter, input, result);
+    assert_int_equal(verdict.match, EXEC_UNKNOWN);
+    assert_non_null(strstr(verdict.reason, reason));
+}
+
+static void a_pass_may_use_what_the_interpreter_does_not_know(void **state) {
+    (void)state;
+#define EXPORTING(code) ENTRY INPUTS code EXEC EXPORT("%3") END
+#define LOW_BYTE_OF(reg)                                                                        \
+    EXPORTING(" %4:vgpr_32 = V_AND_B32_e32 255, %0" EXEC " %3:vgpr_32 = V_MOV_B32_sdwa 0, " reg \
+              ", 0, 6, 0, 0")
+    assert_proves_nothing(EXPORTING(" %3:vgpr_32 = V_NOT_B32_e32 5"),
+                          EXPORTING(" %3:vgpr_32 = V_MOV_B32_e32 -6"), "removed a V_NOT");
+    assert_proves_nothing(EXPORTING(" %3:vgpr_32 = V_MOV_B32_e32 %stack.0"),
+                          EXPORTING(" %3:vgpr_32 = V_MOV_B32_e32 16"), "stack object");
+    assert_proves_nothing(LOW_BYTE_OF("%4"), LOW_BYTE_OF("%0"), "made a V_MOV_B32_sdwa");
+    assert_right(&wave_interpreter, EXPORTING(" %4:sreg_32 = COPY %0\n %3:vgpr_32 = COPY %4"),
+                 EXPORTING(" %3:vgpr_32 = COPY %0"));
+    assert_right(&wave_interpreter, ENTRY INPUTS EXPORT("%0") END,
+                 ENTRY INPUTS " S_WAITCNT 0\n" EXPORT("%0") END);
+}
+
 static void semantics_agree_with_each_other(void **state) {
     (void)state;
 #define MASKED(compare) \
@@ -358,6 +381,7 @@ int main(void) {
         cmocka_unit_test(accesses_may_pass_each_other_only_at_other_addresses),
         cmocka_unit_test(an_undefined_effect_does_not_take_anothers_match),
         cmocka_unit_test(a_new_opaque_opcode_proves_nothing),
+        cmocka_unit_test(a_pass_may_use_what_the_interpreter_does_not_know),
         cmocka_unit_test(semantics_agree_with_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, free_arena);

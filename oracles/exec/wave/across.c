@@ -44,8 +44,24 @@ static void read_lane(struct wave *wave, const struct op *op, uint32_t lane, uin
     }
 }
 
+static bool is_uniform(const struct wave *wave, struct place place, uint32_t lane, uint64_t lanes) {
+    uint32_t spare[MOST_LANES], first[MOST_LANES];
+    for (uint32_t word = 0; word < place.words; word++) {
+        struct row row = wave_read_row(wave, place, word, spare);
+        lanes_fill(first, row.values[lane], wave->size);
+        if (lanes & ~(row.known & lanes_compare(NUMBER_UNSIGNED, AMDGPU_IF_EQUAL, row.values, first,
+                                                wave->size)))
+            return false;
+    }
+    return true;
+}
+
 void execute_read_first_lane(struct wave *wave, const struct op *op, struct lanes lanes) {
-    read_lane(wave, op, lanes.maybe ? (uint32_t)__builtin_ctzll(lanes.maybe) : 0, lanes.sure);
+    uint32_t lane = lanes.maybe ? (uint32_t)__builtin_ctzll(lanes.maybe) : 0;
+    // A pass may carry out a plain copy into a scalar by making the scalar a vector.
+    bool is_open = wave->manner == RUN_CAUTIOUSLY && mir_is(op->instr, MIR_COPY) &&
+                   !is_uniform(wave, op->uses[0], lane, lanes.sure);
+    read_lane(wave, op, lane, is_open ? 0 : lanes.sure);
 }
 
 void execute_read_lane(struct wave *wave, const struct op *op, struct lanes lanes) {

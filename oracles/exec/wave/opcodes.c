@@ -22,6 +22,9 @@ static const struct row rows[] = {
     {"S_MOV_B64_IMM", OP_COPY, 1},
     {"V_MOV", OP_COPY, 1},
     {"V_MOV_B16", OP_COPY, 1},
+    {"V_ACCVGPR_WRITE", OP_COPY, 1},
+    {"V_ACCVGPR_READ", OP_COPY, 1},
+    {"V_ACCVGPR_MOV", OP_COPY, 1},
     {"WQM", OP_COPY, 1},
     {"SOFT_WQM", OP_COPY, 1},
     {"STRICT_WQM", OP_COPY, 1},
@@ -180,11 +183,18 @@ static bool is_unsupported(const struct mir_opcode *opcode) {
            opcode->generic == MIR_BUNDLE || opcode->flags & (MIR_OP_PRE_ISEL | MIR_OP_TERMINATOR);
 }
 
+static bool has_effect(const struct mir_opcode *opcode) {
+    if (opcode->flags & (MIR_OP_CALL | MIR_OP_RETURN))
+        return true;
+    if (opcode->flags & MIR_OP_STORES && !(opcode->target_flags & AMDGPU_SALU))
+        return true;
+    return opcode->flags & (MIR_OP_SIDE_EFFECTS | MIR_OP_STORES) &&
+           starts_with_any(opcode->name, wave_effects, COUNT_OF(wave_effects));
+}
+
 struct semantics opaque_semantics(const struct mir_opcode *opcode) {
     struct semantics semantics = {.hash = XXH32(opcode->name, strlen(opcode->name), 0)};
-    if (opcode->flags & (MIR_OP_STORES | MIR_OP_CALL | MIR_OP_RETURN) ||
-        (opcode->flags & MIR_OP_SIDE_EFFECTS &&
-         starts_with_any(opcode->name, wave_effects, COUNT_OF(wave_effects))))
+    if (has_effect(opcode))
         semantics.traits = TRAIT_EFFECT;
     if (opcode->target_flags & AMDGPU_EXACT_ONLY)
         semantics.traits |= TRAIT_EXACT;

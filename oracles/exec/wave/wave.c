@@ -4,6 +4,7 @@
 
 #include "core/support/rng.h"
 #include "oracles/exec/wave/describe.h"
+#include "oracles/exec/wave/opaque.h"
 #include "oracles/exec/wave/provenance.h"
 
 // A run may take this many steps, and this many more for each op.
@@ -93,19 +94,6 @@ static bool depends_on_helpers(struct arena *arena, const struct behaviour *beha
            effects_compare(wave, &observation->effects, &effects).reason;
 }
 
-static const struct op *find_new_opaque_op(struct arena *arena, const struct wave_program *input,
-                                           const struct wave_program *result) {
-    struct names keys = {0};
-    for (const struct op *op = input->ops; op < input->ops + input->op_count; op++)
-        if (op_is_opaque(op))
-            names_set(&keys, arena, (const char *)&op->key, sizeof op->key, 0);
-    for (const struct op *op = result->ops; op < result->ops + result->op_count; op++)
-        if (op_is_opaque(op) &&
-            names_find(&keys, (const char *)&op->key, sizeof op->key) == NAME_ABSENT)
-            return op;
-    return NULL;
-}
-
 // Loads may pass each other, so this digests how many come before each store.
 static uint64_t digest_memory_order(const struct wave_program *program) {
     uint64_t digest = 0;
@@ -128,12 +116,9 @@ static enum exec_match report_difference(struct arena *arena, const struct behav
                                          struct wave *wave, uint64_t seed,
                                          const struct difference *difference,
                                          struct exec_report *report) {
-    const struct op *unknown = find_new_opaque_op(arena, expected->wave->program, wave->program);
-    if (unknown) {
-        report->reason = arena_printf(arena, "the pass made a %s, which is opaque",
-                                      unknown->instr->opcode->name);
+    report->reason = find_opaque_change(arena, expected->wave->program, wave->program);
+    if (report->reason)
         return EXEC_UNKNOWN;
-    }
     report->reason =
         digest_memory_order(expected->wave->program) == digest_memory_order(wave->program)
             ? difference->reason
