@@ -108,7 +108,8 @@ static void shorten_function(struct text *name, const char *function) {
         for (size_t i = 0; i < COUNT_OF(dropped); i++)
             if (starts_with(c, dropped[i]))
                 c += strlen(dropped[i]);
-        if (!*c || (!depth && (*c == '(' || starts_with(c, " +") || starts_with(c, " /"))))
+        if (!*c || *c == '\n' ||
+            (!depth && (*c == '(' || starts_with(c, " +") || starts_with(c, " /"))))
             break;
         if (*c == '<' || (*c == '>' && depth))
             depth += *c == '<' ? 1 : -1;
