@@ -23,6 +23,9 @@ bool reduce_mir_with_program(struct reduction *reduction, struct arena *arena, s
 bool reduce_ir_with_program(struct reduction *reduction, struct arena *arena, struct source source,
                             const struct test_program *program, struct error *error);
 
+// Says that the program does not accept the file as it was given, and returns false.
+bool fail_at_start(struct error *error, const char *file);
+
 // The comment lines of a file that hold "RUN:". Its other checks would not fit a reduced file.
 const char *copy_run_lines(struct arena *arena, const char *text);
 

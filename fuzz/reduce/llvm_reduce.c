@@ -58,9 +58,7 @@ bool reduce_ir_with_program(struct reduction *reduction, struct arena *arena, st
     const char *errors = text_string(&process.errors);
     bool ok = take_output(reduction, arena, output) || !ended || !process.status;
     if (!ok && strstr(errors, "isn't interesting"))
-        fail(error,
-             "%s: does not fail, so there is nothing to reduce: the test must exit with 0 on it",
-             source.name);
+        fail_at_start(error, source.name);
     else if (!ok)
         fail(error, "%s: llvm-reduce failed: %s", source.name,
              failure_log_complaint(arena, errors));

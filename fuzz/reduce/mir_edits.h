@@ -13,6 +13,11 @@ extern const struct reducer mir_reducer;
 // An edit of one function. Returns false if the result is not worth a test.
 typedef bool function_edit(struct mir_function *function, struct sites *sites);
 
+static inline const char *next_line(const char *line) {
+    const char *end = strchrnul(line, '\n');
+    return *end ? end + 1 : end;
+}
+
 // mir_values.c
 
 // What takes the place of a value whose instruction goes. Failing that, the nearest value does.
@@ -44,11 +49,14 @@ function_edit make_arguments, narrow_registers, remove_operands, remove_live_ins
 
 // mir_envelope.c
 
+function_edit remove_fields, remove_field_entries, remove_attributes;
+bool remove_functions(void *draft, struct sites *sites);
+
+// mir_ir.c
+
 // A script may rely on the module's triple and data layout.
 enum spare { SPARE_NOTHING, SPARE_TARGET };
 
-function_edit remove_fields, remove_field_entries, remove_attributes;
-bool remove_functions(void *draft, struct sites *sites);
 bool remove_ir(void *draft, struct sites *sites);
 bool remove_ir_bodies(void *draft, struct sites *sites);
 bool remove_unused_ir(void *draft, struct sites *sites); // variant: enum spare

@@ -129,6 +129,12 @@ static bool read_module(struct program_judge *judge, struct arena *arena, struct
                      error);
 }
 
+bool fail_at_start(struct error *error, const char *file) {
+    return fail(error,
+                "%s: does not fail, so there is nothing to reduce: the test must exit with 0 on it",
+                file);
+}
+
 static bool confirm_start(struct program_judge *judge, struct arena *arena, struct source source,
                           struct mir_module *module, struct error *error) {
     struct text printed = {0};
@@ -144,10 +150,7 @@ static bool confirm_start(struct program_judge *judge, struct arena *arena, stru
                     "%s: the test accepts the file, but not with mirfuzz's spacing and "
                     "without its comments",
                     source.name);
-    return fail(error,
-                "%s: does not fail, so there is nothing to reduce: the test must exit with "
-                "0 on it",
-                source.name);
+    return fail_at_start(error, source.name);
 }
 
 bool reduce_mir_with_program(struct reduction *reduction, struct arena *arena, struct source source,
