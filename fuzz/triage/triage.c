@@ -4,11 +4,10 @@
 
 #include "core/support/strings.h"
 #include "fuzz/findings/confirm.h"
-#include "fuzz/findings/errand.h"
 #include "fuzz/support/json_text.h"
 #include "fuzz/triage/examine.h"
+#include "fuzz/triage/round.h"
 
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,75 +18,19 @@ struct run {
     json_t **examinations; // by input
 };
 
-// An errand for each of a list of things.
-struct round {
-    const char *stage, *step;
-    json_t *(*request)(struct run *run, uint32_t index); // NULL if this one needs none
-    void (*accept)(struct run *run, uint32_t index, json_t *replies, const struct error *trouble);
-};
-
-struct slot {
-    struct errand errand;
-    uint32_t index;
-    bool is_busy;
-};
-
-static void await_any(struct arena *arena, const struct slot *slots, uint32_t count) {
-    enum { POLL_MILLISECONDS = 100 };
-    struct pollfd *watched = ARENA_ARRAY(arena, struct pollfd, count);
-    for (uint32_t i = 0; i < count; i++)
-        watched[i] =
-            (struct pollfd){slots[i].is_busy ? slots[i].errand.process.descriptor : -1, POLLIN};
-    poll(watched, count, POLL_MILLISECONDS);
-}
-
-static bool collect(struct run *run, const struct round *round, struct slot *slot) {
-    if (!slot->is_busy || !process_has_ended(&slot->errand.process))
-        return false;
-    struct error trouble;
-    json_t *replies = errand_finish(&slot->errand, &trouble);
-    round->accept(run, slot->index, replies, &trouble);
-    json_decref(replies);
-    slot->is_busy = false;
-    return true;
-}
-
-static bool run_round(struct run *run, const struct round *round, uint32_t count,
-                      struct error *error) {
-    uint32_t jobs = run->options->jobs, started = 0, busy = 0;
-    struct slot *slots = ARENA_ARRAY(&run->triage->arena, struct slot, jobs);
-    bool ok = true;
-    while (busy || (ok && started < count)) {
-        for (struct slot *slot = slots; slot < slots + jobs; slot++) {
-            busy -= collect(run, round, slot);
-            for (; ok && !slot->is_busy && started < count; started++) {
-                json_t *request = round->request(run, started);
-                ok = !request || errand_start(&slot->errand, round->step, request, error);
-                slot->index = started;
-                slot->is_busy = request && ok;
-                busy += slot->is_busy;
-            }
-        }
-        if (run->options->show_progress)
-            run->options->show_progress(round->stage, started - busy, count);
-        if (busy)
-            await_any(&run->triage->arena, slots, jobs);
-    }
-    return ok;
-}
-
-static json_t *request_examination(struct run *run, uint32_t index) {
+static json_t *request_examination(void *context, uint32_t index) {
+    struct run *run = context;
     const struct input *input = &run->triage->inputs.items[index];
     return input->reason ? NULL : examine_request(run->options, input->path);
 }
 
-static void accept_examination(struct run *run, uint32_t index, json_t *replies,
-                               const struct error *trouble) {
-    run->examinations[index] = json_incref(replies);
+static void accept_examination(void *context, uint32_t index, const struct errand_result *result) {
+    struct run *run = context;
+    run->examinations[index] = json_incref(result->replies);
     struct arena *arena = &run->triage->arena;
-    if (starts_with(trouble->message, "SIG")) {
+    if (result->died) {
         const char *signature =
-            arena_printf(arena, "triage: crash: %s outside any pass", trouble->message);
+            arena_printf(arena, "triage: crash: %s outside any pass", result->trouble.message);
         struct finding death = {finding_id(arena, signature),
                                 signature,
                                 "triage",
@@ -95,9 +38,9 @@ static void accept_examination(struct run *run, uint32_t index, json_t *replies,
                                 BLAME_BOTH,
                                 CERTAINTY_UNCHECKED,
                                 .detail = "The process that examined the file died.\n"};
-        json_array_append_new(replies, errand_pack(&death));
-    } else if (trouble->message[0]) {
-        run->triage->inputs.items[index].reason = arena_strdup(arena, trouble->message);
+        json_array_append_new(result->replies, errand_pack(&death));
+    } else if (result->trouble.message[0]) {
+        run->triage->inputs.items[index].reason = arena_strdup(arena, result->trouble.message);
     }
 }
 
@@ -137,17 +80,18 @@ static json_t *request_investigation(struct run *run, struct sighting *sighting,
 }
 
 // Only the cause of wrong code or a divergence takes a reduced case to name.
-static json_t *request_confirmation(struct run *run, uint32_t index) {
+static json_t *request_confirmation(void *context, uint32_t index) {
+    struct run *run = context;
     struct sighting *sighting = &run->triage->sightings.items[index];
     return request_investigation(run, sighting,
                                  !sighting->finding.defect &&
                                      sighting->finding.verdict >= VERDICT_MISCOMPILE);
 }
 
-static void accept_confirmation(struct run *run, uint32_t index, json_t *replies,
-                                const struct error *trouble) {
-    (void)trouble;
-    errand_unpack_last(&run->triage->arena, replies, &run->triage->sightings.items[index].finding);
+static void accept_confirmation(void *context, uint32_t index, const struct errand_result *result) {
+    struct run *run = context;
+    errand_unpack_last(&run->triage->arena, result->replies,
+                       &run->triage->sightings.items[index].finding);
 }
 
 static bool is_better_example(const struct sighting *first, const struct sighting *second) {
@@ -168,15 +112,16 @@ static uint32_t choose_example(const struct triage *triage, const struct bucket 
     return best;
 }
 
-static json_t *request_reduction(struct run *run, uint32_t index) {
+static json_t *request_reduction(void *context, uint32_t index) {
+    struct run *run = context;
     uint32_t example = choose_example(run->triage, &run->triage->buckets.items[index]);
     return request_investigation(run, &run->triage->sightings.items[example], true);
 }
 
-static void accept_reduction(struct run *run, uint32_t index, json_t *replies,
-                             const struct error *trouble) {
+static void accept_reduction(void *context, uint32_t index, const struct errand_result *result) {
+    struct run *run = context;
     accept_confirmation(run, choose_example(run->triage, &run->triage->buckets.items[index]),
-                        replies, trouble);
+                        result);
 }
 
 static int compare_buckets(const void *first, const void *second) {
@@ -243,12 +188,12 @@ bool triage_run(struct triage *triage, const struct triage_options *options,
     static const struct round reduce = {"reducing", "case", request_reduction, accept_reduction};
     struct run run = {triage, options, baseline,
                       ARENA_ARRAY(&triage->arena, json_t *, triage->inputs.count)};
-    bool ok = run_round(&run, &examine, triage->inputs.count, error);
+    bool ok = round_run(&examine, &run, triage->inputs.count, options, error);
     for (uint32_t i = 0; i < triage->inputs.count; i++)
         gather_sightings(&run, i);
-    ok = ok && run_round(&run, &confirm, triage->sightings.count, error);
+    ok = ok && round_run(&confirm, &run, triage->sightings.count, options, error);
     fill_buckets(&run);
-    ok = ok && run_round(&run, &reduce, triage->buckets.count, error);
+    ok = ok && round_run(&reduce, &run, triage->buckets.count, options, error);
     fill_buckets(&run);
     LIST_EACH (bucket, &triage->buckets)
         if (ok && options->llc_count > 1 && bucket->finding.reduced)
