@@ -152,6 +152,8 @@ const struct known_defect amdgpu_known_defects[] = {
      .avoid_in = keep_code_before_end},
     {"exec-masking-end-keeps-live-in", EXEC_MASKING, "invalid-output: Live in register not found*",
      .avoid_in = keep_code_before_end},
+    {"exec-masking-erases-first-part", EXEC_MASKING, "crash: *|invalid-output: *",
+     .avoid = amdgpu_read_unread_parts},
 
     {"coalescer-self-copy-drops-value", COALESCER, "*", .avoid_in = remove_copy_onto_itself},
     {"coalescer-remat-widens-def", COALESCER, "invalid-output: *doesn't read the register",

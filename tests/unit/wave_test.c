@@ -280,8 +280,13 @@ static void accesses_may_pass_each_other_only_at_other_addresses(void **state) {
 
 static void an_undefined_effect_does_not_take_anothers_match(void **state) {
     (void)state;
-    assert_right(&wave_interpreter, ENTRY INPUTS EXPORT("undef %3:vgpr_32") EXPORT("%0") END,
-                 ENTRY INPUTS EXPORT("%0") EXPORT("undef %3:vgpr_32") END);
+#define VAGUE PUT("undef %3:vgpr_32", "undef %3", "0")
+#define HALF_KNOWN PUT("undef %3:vgpr_32", "%0", "0")
+#define KNOWN PUT("%1", "%0", "0")
+    assert_right(&wave_interpreter, ENTRY INPUTS EXPORT("%0") VAGUE HALF_KNOWN KNOWN END,
+                 ENTRY INPUTS VAGUE EXPORT("%0") HALF_KNOWN KNOWN END);
+    assert_wrong(&wave_interpreter, ENTRY INPUTS VAGUE HALF_KNOWN KNOWN END,
+                 ENTRY INPUTS VAGUE HALF_KNOWN HALF_KNOWN END, "value");
 }
 
 static void a_new_opaque_opcode_proves_nothing(void **state) {

@@ -143,28 +143,50 @@ static struct difference match_effect(struct matcher *matcher, const struct effe
     return nearest;
 }
 
+static bool fits(const struct matcher *matcher, const struct effect *expected, uint32_t index) {
+    const struct effect *actual = &matcher->actual->list.items[index];
+    return is_same_operation(expected, actual) &&
+           !compare_effect(expected, actual, matcher->size).reason;
+}
+
+// One step of a chain in which each expected effect gives up its partner for another.
+struct exchange {
+    const struct effect *expected;
+    uint32_t index;    // of the partner that it gives up
+    uint32_t previous; // the step whose effect takes that one
+};
+
 // An effect with undefined operands fits several, and may have taken the only one that fits this.
-static bool match_by_exchange(struct matcher *matcher, const struct effect *expected) {
-    for (uint32_t i = 0; i < matcher->actual->list.count; i++) {
-        const struct effect *actual = &matcher->actual->list.items[i];
-        if (matcher->partners[i] && is_same_operation(expected, actual) &&
-            !compare_effect(expected, actual, matcher->size).reason &&
-            !match_effect(matcher, matcher->partners[i]).reason) {
-            matcher->partners[i] = expected;
+// The search is breadth first, for a chain that ends at an effect with no partner.
+static bool match_by_exchange(struct matcher *matcher, struct arena *arena,
+                              const struct effect *expected) {
+    uint32_t count = matcher->actual->list.count, step_count = 1;
+    bool *is_reached = ARENA_ARRAY(arena, bool, count);
+    struct exchange *steps = ARENA_ARRAY(arena, struct exchange, count + 1);
+    steps[0].expected = expected;
+    for (uint32_t step = 0; step < step_count; step++)
+        for (uint32_t index = 0; index < count; index++) {
+            if (is_reached[index] || !fits(matcher, steps[step].expected, index))
+                continue;
+            is_reached[index] = true;
+            steps[step_count++] = (struct exchange){matcher->partners[index], index, step};
+            if (matcher->partners[index])
+                continue;
+            for (uint32_t at = step_count - 1; at; at = steps[at].previous)
+                matcher->partners[steps[at].index] = steps[steps[at].previous].expected;
             return true;
         }
-    }
     return false;
 }
 
 struct difference effects_compare(const struct wave *wave, const struct effects *expected,
                                   const struct effects *actual) {
-    struct matcher matcher = {
-        actual, ARENA_ARRAY(wave->program->layout.arena, const struct effect *, actual->list.count),
-        0, wave->size};
+    struct arena *arena = wave->program->layout.arena;
+    struct matcher matcher = {actual, ARENA_ARRAY(arena, const struct effect *, actual->list.count),
+                              0, wave->size};
     LIST_EACH (effect, &expected->list) {
         struct difference difference = match_effect(&matcher, effect);
-        if (difference.reason && !match_by_exchange(&matcher, effect))
+        if (difference.reason && !match_by_exchange(&matcher, arena, effect))
             return difference;
     }
     for (uint32_t i = 0; i < actual->list.count; i++)
