@@ -9,6 +9,6 @@ static const struct mir_target_spec targets[] = {
 const struct subject hexagon_ssa_place = {
     .targets = targets,
     .generate = hexagon_generate_wide,
-    .base_size = 10,
-    .gene_size = 1.7F,
+    .base_size = 11,
+    .gene_size = 2.1F,
 };

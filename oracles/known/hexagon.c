@@ -106,6 +106,13 @@ static bool hide_condition_of_wide_mux(struct mir_operand *use) {
     return true;
 }
 
+static bool hide_second_of_equality(struct mir_operand *use) {
+    if (mir_operand_index(use) != 2 || !is_opcode(use->instr, "C2_cmpeq|C2_cmpeqp"))
+        return false;
+    hide(use);
+    return true;
+}
+
 static bool compare_whole_word(struct mir_operand *use) {
     static const struct {
         const char *narrow, *extension, *whole;
@@ -139,6 +146,7 @@ const struct known_defect hexagon_known_defects[] = {
     {"bit-simplify-extract-reads-phi-input", BIT_SIMPLIFY, NOT_DOMINATED, hide_incoming_word},
     {"bit-simplify-shift-before-phi", BIT_SIMPLIFY, "invalid-output: Found PHI*after non-PHI",
      hide_incoming_word},
+    {"constp-swap-negates-equality", "hexagon-constp", WRONG_CODE, hide_second_of_equality},
     {"peephole-swaps-wide-immediate", "hexagon-peephole", WRONG_CODE, hide_condition_of_wide_mux},
     {"cext-opt-narrows-compared-constant", "hexagon-cext-opt", WRONG_CODE, compare_whole_word},
     {0},

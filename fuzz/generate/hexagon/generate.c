@@ -60,13 +60,13 @@ static const struct action {
     {{0, 2}, add_call},
     {{2, 5}, open_if},
     {{1, 4}, open_if_else},
-    {{0, 6}, add_short_if},
+    {{0, 12}, add_short_if},
     {{0, 1}, open_ladder},
     {{0, 2}, add_table},
-    {{2, 9}, open_loop},
+    {{2, 12}, open_loop},
     {{1, 3}, add_escape},
     {{0, 1}, add_return},
-    {{12, 36}, close_scope},
+    {{12, 40}, close_scope},
 };
 
 static const void *build_palette(struct mir_target *target) {
