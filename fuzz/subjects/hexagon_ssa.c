@@ -10,5 +10,5 @@ const struct subject hexagon_ssa_place = {
     .targets = targets,
     .generate = hexagon_generate_wide,
     .base_size = 11,
-    .gene_size = 2.1F,
+    .gene_size = 2.25F,
 };

@@ -137,8 +137,8 @@ static bool compare_whole_word(struct mir_operand *use) {
 
 const struct known_defect hexagon_known_defects[] = {
     {"bit-simplify-stores-wrong-half", BIT_SIMPLIFY, WRONG_CODE, copy_stored_high_word},
-    {"bit-simplify-predicate-copy-all-ones", BIT_SIMPLIFY "|hexinsert", WRONG_CODE,
-     transfer_copied_predicate},
+    {"bit-simplify-predicate-copy-all-ones", BIT_SIMPLIFY "|hexinsert",
+     WRONG_CODE "|invalid-output: Illegal virtual register*", transfer_copied_predicate},
     {"bit-simplify-accumulator-taken-for-factor", BIT_SIMPLIFY, WRONG_CODE,
      hide_accumulator_and_factor},
     {"bit-simplify-high-copy-uses-low-bits", BIT_SIMPLIFY, WRONG_CODE, transfer_copied_high_word},
