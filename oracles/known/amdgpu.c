@@ -3,6 +3,7 @@
 
 #include "core/amdgpu/dead_lanes.h"
 #include "core/amdgpu/isa.h"
+#include "core/analysis/loops.h"
 #include "oracles/symptom.h"
 
 static const struct mir_opcode *opcode_named(const struct mir_instr *near, const char *name) {
@@ -40,6 +41,13 @@ static bool read_stale_exec_twice(struct mir_instr *copy) {
             return true;
         }
     return false;
+}
+
+static bool read_selected_part(struct mir_instr *instr) {
+    if (!is_opcode(instr, "V_CNDMASK_B32_e64") || !instr->operands->subreg)
+        return false;
+    amdgpu_add_reader(instr->operands, instr->operands->subreg);
+    return true;
 }
 
 static bool keep_code_before_end(struct mir_instr *instr) {
@@ -133,6 +141,44 @@ static bool fence_after_exports(struct mir_instr *instr) {
            MIR_BUILD(instr->block, instr, opcode_named(instr, "SCHED_BARRIER"), mir_imm(0));
 }
 
+static bool reads_scalar(const struct mir_instr *instr) {
+    const struct mir_function *function = instr->block->function;
+    MIR_EACH_OPERAND (use, instr)
+        if (mir_is_use(use) && mir_is_virtual(use->reg) &&
+            amdgpu_bank(amdgpu_of(function->target), function, use->reg) == AMDGPU_SGPR)
+            return true;
+    return false;
+}
+
+static bool is_read_only_after_loop(const struct loops *loops, const struct mir_operand *def) {
+    const struct loop *loop = loop_of(loops, def->instr->block);
+    if (!loop)
+        return false;
+    MIR_EACH_REFERENCE (use, def->instr->block->function, def->reg)
+        if (mir_is_use(use) && !mir_has(use->instr, MIR_OP_DEBUG) &&
+            loop_contains(loops, loop, use->instr->block))
+            return false;
+    return true;
+}
+
+// Only an instruction with a single reader is moved to it.
+static bool read_in_loop(struct mir_function *function) {
+    struct dominators dominators = find_dominators(function->arena, function);
+    struct loops loops = find_loops(function->arena, function, &dominators);
+    bool changed = false;
+    MIR_EACH_BLOCK (block, function)
+        MIR_EACH_INSTR (instr, block) {
+            struct mir_operand *def = instr->operands;
+            if (amdgpu_is(instr, AMDGPU_VALU) && instr->opcode->def_count &&
+                mir_is_virtual(def->reg) && reads_scalar(instr) &&
+                is_read_only_after_loop(&loops, def)) {
+                amdgpu_add_reader(def, def->subreg);
+                changed = true;
+            }
+        }
+    return changed;
+}
+
 static bool remove_debug_value(struct mir_instr *instr) {
     bool is_debug = mir_has(instr, MIR_OP_DEBUG);
     if (is_debug)
@@ -152,8 +198,9 @@ const struct known_defect amdgpu_known_defects[] = {
      .avoid_in = keep_code_before_end},
     {"exec-masking-end-keeps-live-in", EXEC_MASKING, "invalid-output: Live in register not found*",
      .avoid_in = keep_code_before_end},
-    {"exec-masking-erases-first-part", EXEC_MASKING, "crash: *|invalid-output: *",
-     .avoid = amdgpu_read_unread_parts},
+    {"exec-masking-erases-first-part", EXEC_MASKING,
+     "crash: *shrinkToUses*|invalid-output: No live *|invalid-output: *defs don't dominate*",
+     .avoid_in = read_selected_part},
 
     {"coalescer-self-copy-drops-value", COALESCER, "*", .avoid_in = remove_copy_onto_itself},
     {"coalescer-remat-widens-def", COALESCER, "invalid-output: *doesn't read the register",
@@ -176,6 +223,7 @@ const struct known_defect amdgpu_known_defects[] = {
 
     {"scheduler-index-taken-for-offset", SCHEDULER, WRONG_CODE, .avoid_in = move_buffer_index},
     {"scheduler-exports-drop-order", SCHEDULER, WRONG_CODE, .avoid_in = fence_after_exports},
+    {"scheduler-remat-leaves-divergent-loop", SCHEDULER, WRONG_CODE, .avoid = read_in_loop},
     {"scheduler-iterative-reads-debug-index", SCHEDULER, "crash: SIG* in LiveRange::find < *",
      .avoid_in = remove_debug_value},
     {"scheduler-sinks-unread-part", SCHEDULER, "invalid-output: *",

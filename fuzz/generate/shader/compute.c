@@ -126,6 +126,8 @@ void step_select_by_vcc(struct shader *shader) {
     EMIT(builder, shader->specials->compare_to_vcc, left, right);
     if (builder_chance(builder, 40))
         forms_emit_any(&shader->forms, FORM_EXACT_STORE);
+    else if (shader->flow.loses_lanes && builder_chance(builder, 30))
+        step_demote(shader);
     builder_offer(builder, VALUE_VECTOR,
                   EMIT_INTO(builder, builder_new_vector(builder), shader->specials->select_by_vcc,
                             left, right));

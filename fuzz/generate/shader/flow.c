@@ -326,11 +326,14 @@ static void offer_result(struct builder *builder, const struct region *region) {
                             region->result));
 }
 
-// After the loop, each lane still has the vectors of its own last trip.
-static void keep_vectors(const struct builder *builder, struct region *loop) {
-    struct scope now = builder_scope(builder);
+// After the loop, each lane has the vectors of its own last trip, and the scalars of the wave's.
+// Those tell how long helpers went on, so only a shader that is run literally may read them.
+static void keep_values(const struct flow *flow, struct region *loop) {
+    struct scope now = builder_scope(flow->builder);
     loop->scope.counts[VALUE_VECTOR] = now.counts[VALUE_VECTOR];
     loop->scope.counts[VALUE_TUPLE] = now.counts[VALUE_TUPLE];
+    if (!is_divergent(loop) || flow->drains)
+        loop->scope.counts[VALUE_SCALAR] = now.counts[VALUE_SCALAR];
 }
 
 bool flow_close(struct flow *flow) {
@@ -340,7 +343,7 @@ bool flow_close(struct flow *flow) {
     struct region *region = &flow->regions.items[flow->regions.count - 1];
     builder_settle_scc(builder);
     if (is_loop(region) && !region->has_early_exit && builder_chance(builder, 50))
-        keep_vectors(builder, region);
+        keep_values(flow, region);
     if (flow->drains)
         builder_drain(builder, &region->scope);
     if (is_loop(region))

@@ -31,9 +31,10 @@ static void wrap_any(struct shader *shader, enum amdgpu_role mode) {
                                 builder_pick(builder, VALUE_MASK)));
     } else if (choice == 9 && (mode == AMDGPU_WQM || mode == AMDGPU_SOFT_WQM)) {
         struct mir_operand constant = builder_constant(builder);
-        builder_offer(
-            builder, VALUE_VECTOR,
-            EMIT_INTO(builder, builder_new_vector(builder), opcode_of(shader, mode), constant));
+        struct mir_operand copy = builder_chance(builder, 70)
+                                      ? builder_new_vector(builder)
+                                      : builder_new(builder, builder->basics->scalar);
+        builder_offer_result(builder, EMIT_INTO(builder, copy, opcode_of(shader, mode), constant));
     } else if (choice < 4 && tuple) {
         wrap(shader, mode, builder_read(builder, tuple));
     } else {

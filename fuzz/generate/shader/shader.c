@@ -79,9 +79,11 @@ static void choose_convention(struct shader *shader) {
 static void choose_scheduling(struct shader *shader) {
 #define STRATEGY(name) "\"amdgpu-sched-strategy\"=\"" name "\""
 #define FEW_REGISTERS "\"amdgpu-num-vgpr\"=\"8\" \"amdgpu-num-sgpr\"=\"32\""
+#define TOO_FEW_REGISTERS "\"amdgpu-num-vgpr\"=\"3\" \"amdgpu-num-sgpr\"=\"16\""
     static const char *const choices[] = {
-        FEW_REGISTERS,
-        FEW_REGISTERS,
+        TOO_FEW_REGISTERS,
+        TOO_FEW_REGISTERS,
+        TOO_FEW_REGISTERS,
         FEW_REGISTERS,
         FEW_REGISTERS " " STRATEGY("max-ilp"),
         STRATEGY("max-ilp"),
@@ -100,7 +102,8 @@ static struct mir_operand take_input(struct builder *builder, enum value_kind ki
     struct mir_operand copy =
         builder_new(builder, kind == VALUE_SCALAR ? basics->scalar : basics->vectors[1]);
     mir_add_live_in(builder->block, input);
-    copy = EMIT_INTO(builder, copy, basics->copy, mir_use(input));
+    copy = EMIT_INTO(builder, copy, basics->copy,
+                     mir_reg_operand(input, 0, builder_chance(builder, 10) ? MIR_KILLED : 0));
     builder_offer(builder, kind, copy);
     return copy;
 }
@@ -273,7 +276,7 @@ static const struct step {
     {{15, 15}, 3, step_exit},
     {{65, 65}, 7, .shape = flow_open_divergent_if},
     {{35, 85}, 6, .shape = flow_open_uniform_if},
-    {{30, 30}, 4, .shape = flow_open_divergent_loop},
+    {{30, 50}, 4, .shape = flow_open_divergent_loop},
     {{20, 20}, 4, .shape = flow_open_uniform_loop},
     {{50, 50}, 4, .shape = flow_break},
     {{20, 20}, 4, .shape = flow_continue_in_new_block},
