@@ -69,8 +69,8 @@ struct outcome failure_log_outcome(struct arena *arena, const char *log) {
     message = message ? message : symptom_of_crash_log(arena, log, 0);
     if (!message)
         return (struct outcome){VERDICT_OK};
-    if (!pass && strstr(message, "LLParser::"))
-        verdict = VERDICT_INVALID_INPUT;
+    if (!pass && verdict == VERDICT_CRASH && strstr(log, "LLParser::"))
+        return (struct outcome){VERDICT_INVALID_INPUT, .symptom = "LLVM's IR parser crashed on it"};
     return (struct outcome){verdict, verdict == VERDICT_INVALID_INPUT ? BLAME_NONE : BLAME_LLVM,
                             .symptom =
                                 pass ? arena_printf(arena, "%s: %s", pass, message) : message,

@@ -9,8 +9,8 @@ struct examination {
     const char *ir;    // that the MIR under examination was cut from, or NULL
     uint32_t log_line; // of the report that led to the file under examination, or 0
     bool llc_passes;   // with the tuning flags of its RUN line, which the subjects run without
-    unsigned judged, failures;
-    struct error trouble; // the first
+    unsigned judged, rejected, failures; // counts of cases
+    struct error trouble;                // the first
 };
 
 // examine_cases.c

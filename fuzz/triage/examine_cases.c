@@ -23,6 +23,10 @@ void send_sighting(struct examination *exam, const struct finding *finding, cons
     exam->failures++;
 }
 
+static void send_notice(const char *notice) {
+    errand_reply(json_pack("{so}", "notice", json_text(notice)));
+}
+
 // One subject's turn with one file.
 struct hearing {
     struct examination *exam;
@@ -49,10 +53,11 @@ static void send_case(const struct hearing *hearing, struct arena *scratch,
 static void take_outcome(void *context, struct arena *scratch, const struct test_case *test_case,
                          const struct outcome *outcome) {
     const struct hearing *hearing = context;
-    if (outcome->verdict == VERDICT_INVALID_INPUT)
+    bool is_invalid = outcome->verdict == VERDICT_INVALID_INPUT;
+    hearing->exam->rejected += is_invalid;
+    hearing->exam->judged += !is_invalid;
+    if (is_invalid)
         note_trouble(hearing->exam, describe_rejection(scratch, hearing->file, test_case, outcome));
-    else
-        hearing->exam->judged++;
     bool needs_other_flags =
         hearing->exam->llc_passes && outcome->verdict < VERDICT_MISCOMPILE && !outcome->defect;
     if (outcome_is_finding(outcome) && !needs_other_flags)
@@ -65,7 +70,7 @@ static void judge_cases(struct hearing hearing, const struct case_list *list,
     if (!session_check_each(hearing.session, list, CHECK_THOROUGH, take, &hearing, &error))
         note_trouble(hearing.exam, error.message);
     else if (hearing.session->notice)
-        errand_reply(json_pack("{so}", "notice", json_text(hearing.session->notice)));
+        send_notice(hearing.session->notice);
 }
 
 static void judge_source(struct examination *exam, const struct subject *subject,
@@ -182,6 +187,9 @@ static void examine_mir(struct examination *exam, struct source source) {
         return;
     if (line.passes || run_line_runs_llc(&line)) {
         examine_pipeline(exam, source);
+        if (exam->rejected && exam->judged && !exam->failures)
+            send_notice(arena_printf(exam->arena, "%s; so only llc's verifier judged the file",
+                                     exam->trouble.message));
     } else {
         examine_with_all(exam, source, mir_format.extension);
         fail(&exam->trouble, "no RUN line names its passes, and no subject takes it (%s)",

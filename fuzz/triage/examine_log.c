@@ -40,7 +40,7 @@ static void send_report(struct examination *exam, const struct logged_failure *r
 static void examine_report(struct examination *exam, const char *path,
                            const struct logged_failure *report) {
     struct outcome outcome = failure_log_outcome(exam->arena, report->text);
-    if (outcome.verdict == VERDICT_INVALID_INPUT && report->arguments) {
+    if (outcome.verdict == VERDICT_INVALID_INPUT && strstr(report->text, "Stack dump")) {
         note_trouble(exam, arena_printf(exam->arena, "%s:%u:1: LLVM rejected its input here: %s",
                                         path, report->line, outcome.symptom));
         return;
