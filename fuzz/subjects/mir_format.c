@@ -149,8 +149,8 @@ static bool compile_ir(struct session *session, struct arena *arena,
 }
 
 // A file that states no target is for the first of the subject's that knows its first opcodes.
-static struct mir_target *guess_target(struct session *session, struct arena *arena,
-                                       const struct source *source, struct mir_target *fallback) {
+static struct mir_target *guess_target(struct session *session, const struct source *source,
+                                       struct mir_target *fallback) {
     const char *tried = "";
     for (const struct mir_target_spec *spec = session->subject->targets; spec->triple; spec++) {
         if (llvm_same_architecture(tried, spec->triple))
@@ -158,7 +158,10 @@ static struct mir_target *guess_target(struct session *session, struct arena *ar
         tried = spec->triple;
         struct error ignored;
         struct mir_parse_options options = {llvm_target(*spec, &ignored), .strict = true};
-        if (mir_parse(arena, source, &options, &(struct mir_module){0}, &ignored))
+        struct arena trial = {0};
+        bool parses = mir_parse(&trial, source, &options, &(struct mir_module){0}, &ignored);
+        arena_free(&trial);
+        if (parses)
             return options.target;
     }
     return fallback;
@@ -179,7 +182,7 @@ static struct mir_target *choose_target(struct session *session, struct arena *a
     struct mir_target_spec stated = session_stated_target(session, arena, source);
     struct mir_target *target = session_target_of(session, source, error);
     if (target && !stated.triple && !stated.cpu && !covers_one_architecture(session->subject))
-        return guess_target(session, arena, source, target);
+        return guess_target(session, source, target);
     if (target || rules->core_pass || !stated.triple)
         return target;
     // What is only printed does not depend on the CPU, so go on as llc does.
