@@ -1,4 +1,4 @@
-// The places where LLVM's si-wqm is wrong. docs/wqm.md explains each.
+// The places where LLVM's si-wqm is wrong. docs/known-defects.md explains each.
 #pragma once
 
 #include "core/passes/pass.h"

@@ -78,9 +78,12 @@ static struct mir_operand copy_some_vector(struct builder *builder) {
 }
 
 static void choose_phis(struct flow *flow, struct region *region) {
-    if (flow->has_phis)
-        region->phis =
-            (region->kind == DIVERGENT_IF ? phis_new : phis_new_uniform)(flow->builder, 45, 4);
+    enum { TUPLE_PERCENT = 45, WIDEST_PHI = 4 };
+    if (!flow->has_phis)
+        return;
+    region->phis = region->kind == DIVERGENT_IF
+                       ? phis_new(flow->builder, TUPLE_PERCENT, WIDEST_PHI)
+                       : phis_new_uniform(flow->builder, TUPLE_PERCENT, WIDEST_PHI);
 }
 
 // Gives an `if` the registers of its phis, with their values for the paths that pass no arm.
@@ -327,12 +330,11 @@ static void offer_result(struct builder *builder, const struct region *region) {
 }
 
 // After the loop, each lane has the vectors of its own last trip, and the scalars of the wave's.
-// Those tell how long helpers went on, so only a shader that is run literally may read them.
 static void keep_values(const struct flow *flow, struct region *loop) {
     struct scope now = builder_scope(flow->builder);
     loop->scope.counts[VALUE_VECTOR] = now.counts[VALUE_VECTOR];
     loop->scope.counts[VALUE_TUPLE] = now.counts[VALUE_TUPLE];
-    if (!is_divergent(loop) || flow->drains)
+    if (!is_divergent(loop) || flow->keeps_divergent_scalars)
         loop->scope.counts[VALUE_SCALAR] = now.counts[VALUE_SCALAR];
 }
 

@@ -10,8 +10,10 @@ struct flow {
     struct builder *builder;
     // Whether lanes may leave for good. If so, a join restores only the lanes that went around.
     bool loses_lanes;
-    bool has_phis;               // as copies, which have not been coalesced
-    bool drains;                 // each region ends with builder_drain
+    bool has_phis; // as copies, which have not been coalesced
+    bool drains;   // each region ends with builder_drain
+    // A divergent loop's scalars tell how long its helpers went on, which si-wqm may choose.
+    bool keeps_divergent_scalars;
     LIST(struct region) regions; // the open ones, innermost last
 };
 

@@ -161,7 +161,7 @@ static void return_values(struct shader *shader) {
                  outputs, count);
 }
 
-// `scope` holds the values that other paths may go on to read.
+// The values offered since `scope` are those that no other path goes on to read.
 static void end(struct shader *shader, const struct scope *scope) {
     struct builder *builder = &shader->builder;
     builder_settle_scc(builder);
@@ -211,7 +211,7 @@ static void close_region(struct flow *flow) {
     flow_close(flow);
 }
 
-static void step_flag(struct shader *shader) {
+static void step_hoist_flag(struct shader *shader) {
     prepare_flag(&shader->builder);
 }
 
@@ -241,7 +241,7 @@ static const struct step {
     {{3, 30}, 5, .group = FORM_WIDE_ARITHMETIC},
     {{0, 45}, 14, .group = FORM_RECOMPUTABLE},
     {{5, 30}, 5, step_assign_mask},
-    {{0, 40}, 6, step_flag},
+    {{0, 40}, 6, step_hoist_flag},
     {{15, 15}, 3, step_ballot},
     {{50, 50}, 8, step_scalar_compare},
     {{35, 35}, 4, step_mask_logic},
@@ -338,6 +338,7 @@ static void choose_register_features(struct shader *shader) {
     choose_scheduling(shader);
     shader->flow.has_phis = builder_chance(&shader->builder, 60);
     shader->flow.drains = builder_chance(&shader->builder, 75);
+    shader->flow.keeps_divergent_scalars = true;
     shader->idle_end_percent = 15;
 }
 

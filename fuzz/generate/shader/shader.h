@@ -1,4 +1,4 @@
-// Generates AMDGPU shaders as they stand between register coalescing and si-wqm: out of SSA, with
+// Generates AMDGPU shaders as they stand between two-address lowering and si-wqm: out of SSA, with
 // control flow lowered to EXEC arithmetic. Every genome gives one that is valid and ends.
 #pragma once
 

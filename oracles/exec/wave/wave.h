@@ -2,7 +2,8 @@
 //
 // What they prove: on each input on which the function is defined, the pass's result has the same
 // effects (stores, atomics, exports, calls, messages, returns), performed by the same lanes, with
-// the same value in every operand and lane that the function defines. Order is not compared.
+// the same value in every operand and lane that the function defines. Their order counts only
+// through what is later loaded, and what memory holds at the end; see memory.h.
 //
 // Before si-wqm, a function means this:
 // - If it uses WQM anywhere, every quad with a live lane starts with helper lanes in the rest.
@@ -19,6 +20,7 @@
 // - a lane that was never written, or that an instruction may or may not have written;
 // - whatever depends on whether such a lane ran: its bit of a ballot, the first active lane, a
 //   shuffle from it; and a read of an inactive lane;
+// - around another pass, a plain copy into a scalar of a vector whose lanes differ;
 // - SI_PS_LIVE in a demoted lane, and any live query in an inactive lane;
 // - the inactive lanes of a definition that a strict use reaches only through another part of its
 //   register, and what a strict region computes, or MODE becomes, where only helpers may enter;
@@ -28,8 +30,8 @@
 // or if its effects change when the helpers are kept on throughout.
 //
 // An opcode with no semantics here is a fixed, scrambling function of its operands, lane by lane.
-// A load also depends on what its lane has stored to private memory. If the pass makes such an
-// instruction that the input lacks, a difference proves nothing, and none is reported.
+// A load also depends on what its lane has stored to private memory. If the pass makes or removes
+// such an instruction, a difference proves nothing, and none is reported; see opaque.h.
 #pragma once
 
 #include "oracles/exec/interpreter.h"
