@@ -84,6 +84,8 @@ static struct mir_instr *lower_compare_kill(struct shader *shader, struct mir_in
     struct lowering lowering = {shader, kill, kill};
     struct mir_operand dying = mir_use(shader->gpu->vcc);
     compare_into_vcc(&lowering);
+    if (kill->next)
+        reaches(shader, DEFECT_IDLE_KILL_SECOND_BRANCH);
     if (!is_scc_live_after(shader, kill) || imitates(shader, DEFECT_KILL_CLOBBERS_SCC)) {
         remove_from_live_mask(&lowering, dying);
         return narrow_exec(&lowering, AMDGPU_MASK_ANDN2, dying);
