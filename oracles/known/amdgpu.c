@@ -198,8 +198,10 @@ const struct known_defect amdgpu_known_defects[] = {
      .avoid_in = keep_code_before_end},
     {"exec-masking-end-keeps-live-in", EXEC_MASKING, "invalid-output: Live in register not found*",
      .avoid_in = keep_code_before_end},
+    {"exec-masking-end-leaves-stale-interval", EXEC_MASKING, "crash: *shrinkToUses*",
+     .avoid_in = keep_code_before_end},
     {"exec-masking-erases-first-part", EXEC_MASKING,
-     "crash: *shrinkToUses*|invalid-output: No live *|invalid-output: *defs don't dominate*",
+     "invalid-output: No live *|invalid-output: *defs don't dominate*",
      .avoid_in = read_selected_part},
 
     {"coalescer-self-copy-drops-value", COALESCER, "*", .avoid_in = remove_copy_onto_itself},
@@ -216,6 +218,8 @@ const struct known_defect amdgpu_known_defects[] = {
      .avoid = amdgpu_mark_undefined_reads},
     {"coalescer-hole-read-without-undef", COALESCER, "invalid-output: *",
      .avoid = amdgpu_mark_undefined_reads},
+    {"coalescer-erases-read-implicit-def", COALESCER, "invalid-output: A Subrange is not covered*",
+     .avoid_in = replace_implicit_def},
     // The coalescer makes such an IMPLICIT_DEF of its own, from a copy of something undefined.
     {"coalescer-implicit-def-hides-rest", COALESCER, WRONG_CODE,
      .avoid = amdgpu_mark_undefined_reads},
