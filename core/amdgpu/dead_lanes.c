@@ -101,8 +101,8 @@ static uint64_t pass_point(const struct definitions *known, mir_reg reg,
 static void settle(struct definitions *known, mir_reg reg) {
     const struct live_range *range = liveness_range(known->liveness, reg);
     bool has_grown = false;
-    for (const struct live_point *point = range->points; point < range->points + range->count;
-         point++) {
+    for (uint32_t i = 0; i < range->count; i++) {
+        const struct live_point *point = &range->points[i];
         uint64_t added = pass_point(known, reg, point) & ~known->parts[point->id];
         known->parts[point->id] |= added;
         has_grown |= added != 0;

@@ -58,9 +58,10 @@ static bool keep_code_before_end(struct mir_instr *instr) {
 // register-coalescer.
 
 static bool remove_copy_onto_itself(struct mir_instr *instr) {
+    if (!mir_is(instr, MIR_COPY))
+        return false;
     const struct mir_operand *to = instr->operands, *from = to + 1;
-    if (!mir_is(instr, MIR_COPY) || to->reg != from->reg || to->subreg != from->subreg ||
-        !to->subreg || to->flags & MIR_UNDEF)
+    if (to->reg != from->reg || to->subreg != from->subreg || !mir_reads_reg(to))
         return false;
     mir_remove(instr);
     return true;
