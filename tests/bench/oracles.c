@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 // An oracle that has passed this many faulty results is taken to be blind to the fault.
-enum { ENOUGH_FAILURES = 1000, CASE_SIZE = 50 };
+enum { ENOUGH_FAILURES = 200, CASE_SIZE = 50 };
 
 struct search {
     struct session *session;
