@@ -23,9 +23,10 @@ static enum part part_of(const char *line) {
     return NO_PART;
 }
 
-// Copies a line without its colours, and with clang's name for a fatal error changed to llc's.
+// Copies a line as llc would have printed it: without colours, the spaces of a web page, or clang's
+// name for a fatal error.
 static void clean_line(struct text *out, const char *line, const char *end) {
-    static const char from_clang[] = "error in backend: ";
+    static const char from_clang[] = "error in backend: ", no_break_space[] = "\xc2\xa0";
     text_truncate(out, 0);
     while (line < end) {
         if (line[0] == '\033' && line[1] == '[') {
@@ -34,6 +35,9 @@ static void clean_line(struct text *out, const char *line, const char *end) {
         } else if (starts_with(line, from_clang)) {
             text_puts(out, "LLVM ERROR: ");
             line += strlen(from_clang);
+        } else if (starts_with(line, no_break_space)) {
+            text_putc(out, ' ');
+            line += strlen(no_break_space);
         } else {
             text_putc(out, *line++);
         }
