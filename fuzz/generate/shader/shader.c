@@ -75,11 +75,12 @@ static void choose_convention(struct shader *shader) {
         builder->function->attributes = "\"amdgpu-ps-wqm-outputs\"";
 }
 
-// These choose among LLVM's schedulers, and make a small function short of registers.
+// These choose among LLVM's schedulers, and make a small function short of registers. A lower limit
+// would reserve registers that hold its arguments and results.
 static void choose_scheduling(struct shader *shader) {
 #define STRATEGY(name) "\"amdgpu-sched-strategy\"=\"" name "\""
 #define FEW_REGISTERS "\"amdgpu-num-vgpr\"=\"8\" \"amdgpu-num-sgpr\"=\"32\""
-#define TOO_FEW_REGISTERS "\"amdgpu-num-vgpr\"=\"3\" \"amdgpu-num-sgpr\"=\"16\""
+#define TOO_FEW_REGISTERS "\"amdgpu-num-vgpr\"=\"4\" \"amdgpu-num-sgpr\"=\"24\""
     static const char *const choices[] = {
         TOO_FEW_REGISTERS,
         TOO_FEW_REGISTERS,
