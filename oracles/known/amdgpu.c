@@ -98,16 +98,25 @@ static bool replace_implicit_def(struct mir_instr *instr) {
     return true;
 }
 
+static bool defines_part(const struct mir_instr *instr) {
+    return instr->operand_count && mir_is_def(instr->operands) && instr->operands->subreg &&
+           !mir_has(instr, MIR_OP_TERMINATOR);
+}
+
+static bool define_tuple_first(struct mir_instr *instr) {
+    if (!defines_part(instr) || !(instr->operands->flags & MIR_UNDEF))
+        return false;
+    define_somehow(instr, instr->operands->reg, 0, 0);
+    instr->operands->flags &= ~MIR_UNDEF;
+    return true;
+}
+
 // Every part is then defined from the start, and stays live up to the last definition of another.
 static bool keep_tuple_whole(struct mir_instr *instr) {
-    struct mir_operand *def = instr->operands;
-    if (!instr->operand_count || !mir_is_def(def) || !def->subreg ||
-        mir_has(instr, MIR_OP_TERMINATOR))
+    if (!defines_part(instr))
         return replace_implicit_def(instr);
-    if (def->flags & MIR_UNDEF)
-        define_somehow(instr, def->reg, 0, 0);
-    def->flags &= ~MIR_UNDEF;
-    amdgpu_add_reader(def, 0);
+    define_tuple_first(instr);
+    amdgpu_add_reader(instr->operands, 0);
     return true;
 }
 
@@ -180,6 +189,11 @@ static bool read_in_loop(struct mir_function *function) {
     return changed;
 }
 
+static bool need_no_undef_flag(struct mir_instr *instr) {
+    const char *attributes = instr->block->function->attributes;
+    return attributes && strstr(attributes, "\"iterative-") && define_tuple_first(instr);
+}
+
 static bool remove_debug_value(struct mir_instr *instr) {
     bool is_debug = mir_has(instr, MIR_OP_DEBUG);
     if (is_debug)
@@ -231,6 +245,9 @@ const struct known_defect amdgpu_known_defects[] = {
     {"scheduler-remat-leaves-divergent-loop", SCHEDULER, WRONG_CODE, .avoid = read_in_loop},
     {"scheduler-iterative-reads-debug-index", SCHEDULER, "crash: SIG* in LiveRange::find < *",
      .avoid_in = remove_debug_value},
+    {"scheduler-iterative-drops-undef", SCHEDULER,
+     "invalid-output: No live segment at use|invalid-output: *defs don't dominate*",
+     .avoid_in = need_no_undef_flag},
     {"scheduler-sinks-unread-part", SCHEDULER, "invalid-output: *",
      .avoid = amdgpu_read_unread_parts},
     {0},
