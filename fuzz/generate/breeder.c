@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRESH_PERCENT = 60, MIX_USES = 8, REPAYMENT_STEPS = 16, MOST_GENES = 50000 };
+enum { FRESH_PERCENT = 60, REPAYMENT_STEPS = 16, MOST_GENES = 50000 };
+// Breadth comes first: a mix gets one use at the start, and one more after every so many mixes.
+enum { MIXES_A_STEP = 512, MOST_MIX_USES = 8 };
 
 static int64_t clamp(int64_t value, int64_t limit) {
     return value < -limit ? -limit : value > limit ? limit : value;
@@ -17,7 +19,8 @@ static size_t make_fresh(struct breeder *breeder, uint8_t *child, size_t capacit
         return 0;
     if (!breeder->mix_uses_left) {
         memcpy(breeder->mix, child, sizeof breeder->mix);
-        breeder->mix_uses_left = MIX_USES;
+        uint64_t uses = 1 + breeder->mixes++ / MIXES_A_STEP;
+        breeder->mix_uses_left = uses < MOST_MIX_USES ? uses : MOST_MIX_USES;
     }
     breeder->mix_uses_left--;
     memcpy(child, breeder->mix, sizeof breeder->mix);

@@ -17,7 +17,7 @@ struct breeder {
     uint32_t mean_genes;
     int64_t excess; // how many genes the children so far have had beyond the mean
     uint8_t mix[GENOME_HEADER_SIZE];
-    uint32_t mix_uses_left;
+    uint64_t mixes, mix_uses_left;
 };
 
 struct parent {

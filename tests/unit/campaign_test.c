@@ -48,7 +48,7 @@ static uint64_t next_mix(struct breeder *breeder) {
 
 static void a_mix_lasts_a_while_unless_a_child_fails(void **state) {
     (void)state;
-    struct breeder breeder = {{1}, 10};
+    struct breeder breeder = {{1}, 10, .mixes = 1000000};
     uint64_t first = next_mix(&breeder);
     assert_int_equal(next_mix(&breeder), first);
     breeder_leave_mix(&breeder);
