@@ -167,9 +167,10 @@ static void use_seed_file(struct worker *worker, struct sources *sources, struct
 static void serve_programs(struct worker *worker, const char *place) {
     (void)place;
     worker_begin(worker);
+    bool uses_csmith = !worker->plan.no_seeds && !worker->session->subject->shuns_csmith;
     struct sources sources = {{worker->job->engine_seed},
                               mutates(worker) ? list_seed_files(worker) : (struct listing){0},
-                              worker->plan.no_seeds ? 0 : MOST_FAILURES};
+                              uses_csmith ? MOST_FAILURES : 0};
     struct arena arena = {0};
     while (worker_may_go_on(worker) && (sources.files.paths.count || sources.csmith_chances)) {
         struct case_list list = {0};

@@ -128,5 +128,6 @@ const struct subject operands_subject = {
     .generate = generate,
     .base_size = 10,
     .gene_size = 1.8F,
+    .shuns_csmith = true,
     .counter_names = (const char *const[]){"operations applied", "operations skipped", NULL},
 };

@@ -94,6 +94,7 @@ struct subject {
                       const char *name, struct genome *genome);
     // A case of n genes has about `base_size + n * gene_size` instructions.
     float base_size, gene_size;
+    bool shuns_csmith; // it cannot read what clang makes
 
     const char *const *counter_names; // ends with NULL; may be NULL
 };

@@ -23,4 +23,5 @@ const struct subject wwm_liveness_subject = {
     .generate = wwm_generate,
     .base_size = WWM_BASE_SIZE,
     .gene_size = WWM_GENE_SIZE,
+    .shuns_csmith = true,
 };
