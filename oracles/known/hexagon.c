@@ -54,12 +54,21 @@ static void hide(struct mir_operand *use) {
     }
 }
 
-static bool transfer_copied_predicate(struct mir_operand *use) {
-    if (!mir_is(use->instr, MIR_COPY) || !is_of_class(use, "predregs") ||
-        !is_of_class(use->instr->operands, "intregs"))
+static bool transfer_copy(struct mir_operand *use, const char *from, const char *to,
+                          const char *transfer) {
+    if (!mir_is(use->instr, MIR_COPY) || !is_of_class(use, from) ||
+        !is_of_class(use->instr->operands, to))
         return false;
-    set_opcode(use->instr, "C2_tfrpr");
+    set_opcode(use->instr, transfer);
     return true;
+}
+
+static bool transfer_copied_predicate(struct mir_operand *use) {
+    return transfer_copy(use, "predregs", "intregs", "C2_tfrpr");
+}
+
+static bool transfer_copied_word(struct mir_operand *use) {
+    return transfer_copy(use, "intregs", "predregs", "C2_tfrrp");
 }
 
 static bool copy_stored_high_word(struct mir_operand *use) {
@@ -132,13 +141,15 @@ static bool compare_whole_word(struct mir_operand *use) {
 }
 
 #define BIT_SIMPLIFY "hexagon-bit-simplify"
+#define CONSTP "hexagon-constp"
 #define NOT_DOMINATED "invalid-output: *defs don't dominate*"
+#define WRONG_CLASS "invalid-output: Illegal virtual register*"
 #define WRONG_CODE "miscompile: *"
 
 const struct known_defect hexagon_known_defects[] = {
     {"bit-simplify-stores-wrong-half", BIT_SIMPLIFY, WRONG_CODE, copy_stored_high_word},
-    {"bit-simplify-predicate-copy-all-ones", BIT_SIMPLIFY "|hexinsert",
-     WRONG_CODE "|invalid-output: Illegal virtual register*", transfer_copied_predicate},
+    {"bit-simplify-predicate-copy-all-ones", BIT_SIMPLIFY "|hexinsert", WRONG_CODE "|" WRONG_CLASS,
+     transfer_copied_predicate},
     {"bit-simplify-accumulator-taken-for-factor", BIT_SIMPLIFY, WRONG_CODE,
      hide_accumulator_and_factor},
     {"bit-simplify-high-copy-uses-low-bits", BIT_SIMPLIFY, WRONG_CODE, transfer_copied_high_word},
@@ -146,7 +157,9 @@ const struct known_defect hexagon_known_defects[] = {
     {"bit-simplify-extract-reads-phi-input", BIT_SIMPLIFY, NOT_DOMINATED, hide_incoming_word},
     {"bit-simplify-shift-before-phi", BIT_SIMPLIFY, "invalid-output: Found PHI*after non-PHI",
      hide_incoming_word},
-    {"constp-swap-negates-equality", "hexagon-constp", WRONG_CODE, hide_second_of_equality},
+    {"constp-predicate-becomes-pair", CONSTP, WRONG_CLASS, transfer_copied_word},
+    {"constp-nonzero-predicate-taken-for-true", CONSTP, WRONG_CODE, transfer_copied_word},
+    {"constp-swap-negates-equality", CONSTP, WRONG_CODE, hide_second_of_equality},
     {"peephole-swaps-wide-immediate", "hexagon-peephole", WRONG_CODE, hide_condition_of_wide_mux},
     {"cext-opt-narrows-compared-constant", "hexagon-cext-opt", WRONG_CODE, compare_whole_word},
     {0},
