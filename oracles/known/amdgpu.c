@@ -30,10 +30,22 @@ static bool reads(const struct mir_instr *instr, mir_reg reg) {
     return false;
 }
 
-// Only a copy with a single reader is folded.
+static bool copies_exec(const struct mir_instr *instr) {
+    return mir_is(instr, MIR_COPY) && mir_is_virtual(instr->operands[0].reg) &&
+           instr->operands[1].reg == amdgpu_of(instr->block->function->target)->exec;
+}
+
+// Only a copy with a single reader is folded, so this and the next give it a second.
+static bool read_shared_copy_twice(struct mir_instr *copy) {
+    if (!copies_exec(copy) || mir_unique_def(copy->block->function, copy->operands[0].reg))
+        return false;
+    amdgpu_add_reader(&copy->operands[0], copy->operands[0].subreg);
+    return true;
+}
+
 static bool read_stale_exec_twice(struct mir_instr *copy) {
     const struct amdgpu *gpu = amdgpu_of(copy->block->function->target);
-    if (!mir_is(copy, MIR_COPY) || copy->operands[1].reg != gpu->exec)
+    if (!copies_exec(copy))
         return false;
     for (struct mir_instr *at = copy->next; at && !reads(at, copy->operands[0].reg); at = at->next)
         if (writes_exec(gpu, at)) {
@@ -209,6 +221,7 @@ static bool remove_debug_value(struct mir_instr *instr) {
 
 const struct known_defect amdgpu_known_defects[] = {
     {"exec-masking-folds-stale-exec", EXEC_MASKING, WRONG_CODE, .avoid_in = read_stale_exec_twice},
+    {"exec-masking-folds-other-defs", EXEC_MASKING, WRONG_CODE, .avoid_in = read_shared_copy_twice},
     {"exec-masking-end-leaves-components", EXEC_MASKING, IN_PIECES,
      .avoid_in = keep_code_before_end},
     {"exec-masking-end-keeps-live-in", EXEC_MASKING, "invalid-output: Live in register not found*",
