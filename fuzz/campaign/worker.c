@@ -6,6 +6,7 @@
 #include "fuzz/generate/breeder.h"
 #include "fuzz/paths.h"
 #include "oracles/guard.h"
+#include "oracles/symptom.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -149,9 +150,16 @@ static void note_failure(struct worker *worker, const struct outcome *outcome,
         sighting->sampled = true;
         text_free(&printed);
     }
-    // The abandoned call may have left anything half done.
-    if (outcome->verdict == VERDICT_HANG && worker->batch_size == 1)
-        end_with(worker, JOB_PAUSED);
+}
+
+// A hang may leave anything half done. A crash outside the pass, or one that is news, may come from
+// a heap that an earlier case damaged.
+static bool may_be_damaged(const struct worker *worker, const struct outcome *outcome) {
+    if (outcome->verdict == VERDICT_INVALID_INPUT)
+        return symptom_matches(outcome->symptom, "SIG*|no progress");
+    if (outcome->verdict == VERDICT_CRASH)
+        return !outcome->defect && !sighting_for(worker->subject, sample_key(outcome))->sampled;
+    return outcome->verdict == VERDICT_HANG;
 }
 
 // A known hang must not cost the whole time limit each time that it is met.
@@ -173,6 +181,8 @@ static void count_outcomes(struct worker *worker, const struct test_case *cases,
     uint64_t now = clock_nanoseconds(), each = (now - worker->last_nanoseconds) / count;
     worker->last_nanoseconds = now;
     for (uint32_t i = 0; i < count; i++) {
+        if (worker->batch_size == 1 && may_be_damaged(worker, &outcomes[i]))
+            end_with(worker, JOB_PAUSED);
         if (outcome_is_finding(&outcomes[i]) && worker->on_failure)
             worker->on_failure(worker, &cases[i], &outcomes[i]);
         else if (outcome_is_finding(&outcomes[i]))
@@ -360,6 +370,8 @@ static bool replay(struct worker *worker, const uint8_t *genome, size_t size) {
     struct test_case generated = generate(worker, genome, size);
     const struct outcome *outcome = judge(worker, &generated, 1);
     // With another build or other options, an old genome may now fail.
+    if (outcome && may_be_damaged(worker, outcome))
+        end_with(worker, JOB_PAUSED);
     if (outcome && outcome_is_finding(outcome))
         note_failure(worker, outcome, &generated, NULL);
     return !outcome || is_fit_to_breed(outcome);

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 // The first byte of a genome's first gene says what its case does.
-enum fate { PASSES, FAILS, KILLS_ITS_WORKER, KILLS_THE_GENERATOR, HANGS };
+enum fate { PASSES, FAILS, KILLS_ITS_WORKER, KILLS_THE_GENERATOR, HANGS, CRASHES, CRASHES_EARLY };
 
 struct fixture {
     struct arena arena;
@@ -42,14 +42,18 @@ static void print(struct session *session, const struct test_case *cases, size_t
 static bool check(struct session *session, struct arena *arena, const struct test_case *cases,
                   size_t count, unsigned flags, struct outcome *outcomes, struct error *error) {
     (void)arena, (void)flags, (void)error;
+    static const struct outcome by_fate[] = {
+        [PASSES] = {VERDICT_OK},
+        [FAILS] = {VERDICT_DIVERGE},
+        [HANGS] = {VERDICT_HANG},
+        [CRASHES] = {VERDICT_CRASH, .symptom = "SIGSEGV in run"},
+        [CRASHES_EARLY] = {VERDICT_INVALID_INPUT, .symptom = "SIGSEGV in malloc"},
+    };
     session->counters[0]++;
     for (size_t i = 0; i < count; i++) {
         if (fate_of(&cases[i]) == KILLS_ITS_WORKER)
             raise(SIGKILL);
-        outcomes[i] = (struct outcome){VERDICT_OK};
-        if (fate_of(&cases[i]) != PASSES)
-            outcomes[i] =
-                (struct outcome){fate_of(&cases[i]) == HANGS ? VERDICT_HANG : VERDICT_DIVERGE};
+        outcomes[i] = by_fate[fate_of(&cases[i])];
     }
     return true;
 }
@@ -183,6 +187,16 @@ static void a_hang_ends_its_worker(void **state) {
     assert_int_equal(take_only_sample(f).outcome.verdict, VERDICT_HANG);
 }
 
+static void a_sign_of_a_damaged_heap_ends_its_worker(void **state) {
+    struct fixture *f = *state;
+    assert_true(work(f, 1, "0600"));
+    assert_int_equal(f->job->tally.cases, 2);
+    assert_true(work(f, 1, "0500"));
+    assert_int_equal(f->job->tally.cases, 4);
+    assert_true(work(f, 1, "0500")); // no longer news
+    assert_int_equal(f->job->tally.cases, 8);
+}
+
 static void serve_programs(struct fixture *f) {
     struct worker worker = {0};
     struct error error;
@@ -221,6 +235,7 @@ int main(void) {
         TEST(a_case_that_kills_workers_is_singled_out_of_its_batch),
         TEST(a_genome_that_kills_the_generator_is_counted_as_invalid),
         TEST(a_hang_ends_its_worker),
+        TEST(a_sign_of_a_damaged_heap_ends_its_worker),
         TEST(csmith_programs_and_their_mutants_are_valid_cases),
         TEST(a_missing_csmith_is_said_once_and_is_no_error),
     };
