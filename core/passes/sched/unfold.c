@@ -71,7 +71,6 @@ static void redirect_users(struct state *state, struct sched_split split) {
     struct dag_node *folded = &state->nodes[split.folded];
     uint32_t chain = folded->result_count - 1U;
     state->nodes[split.operation].used |= folded->used & ~(1U << chain);
-    state->nodes[split.load].used |= (folded->used >> chain & 1) << 1;
     folded->used = 0;
     for (struct dag_node *node = state->nodes; node < state->nodes + state->node_count; node++)
         for (uint32_t i = 0; i < node->operand_count; i++) {
