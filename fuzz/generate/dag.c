@@ -325,12 +325,22 @@ static void add_call(struct generator *gen) {
         LIST_PUSH(gen->arena, &gen->exports, chain);
 }
 
-// The two halves of a wide addition, with the carry passed as glue.
+static void export(struct generator *gen, struct dag_operand value, struct dag_operand glue) {
+    uint32_t copy = copy_to(gen, entry, new_virtual(gen, value.type).value, value, glue);
+    LIST_PUSH(gen->arena, &gen->exports, result_of(gen, copy, DAG_CHAIN));
+}
+
+// The two halves of a wide addition, with the carry passed as glue. At times the lower node is a
+// copy out of the block, which makes a unit that ends in a copy and yet has users.
 static void add_carry_pair(struct generator *gen, struct rng *kind) {
     const struct dag_form *low = choose_form(gen, kind, DAG_FLAG_WRITER);
+    const struct dag_form *high = choose_form(gen, kind, DAG_FLAG_READER);
     uint32_t first = add_instruction(gen, low, (struct ties){.gives_glue = true});
-    add_instruction(gen, choose_form(gen, kind, DAG_FLAG_READER),
-                    (struct ties){.glue = result_of(gen, first, DAG_GLUE)});
+    struct dag_operand glue = result_of(gen, first, DAG_GLUE);
+    if (rng_percent(kind, 25))
+        export(gen, take(gen, WORD), glue);
+    else
+        add_instruction(gen, high, (struct ties){.glue = glue});
     if (low->opcode->def_count)
         offer(gen, pool_of(low->results[0]), first, 0);
 }
@@ -367,11 +377,6 @@ static void add_marker(struct generator *gen) {
     gen->chain = result_of(gen, emit(gen, &draft), DAG_CHAIN);
 }
 
-static void export(struct generator *gen, struct dag_operand value) {
-    uint32_t copy = copy_to(gen, entry, new_virtual(gen, value.type).value, value, no_glue);
-    LIST_PUSH(gen->arena, &gen->exports, result_of(gen, copy, DAG_CHAIN));
-}
-
 // A reader of flags gets a writer first, if there is none.
 static void provide_flags(struct generator *gen, const struct dag_form *form) {
     if (!form->reads || gen->pools[pool_of(form->reads)].count)
@@ -399,7 +404,7 @@ static struct dag_operand gather(struct generator *gen) {
     for (unsigned pool = 0; pool < FLAGS; pool++)
         for (uint32_t i = 0; i < gen->pools[pool].count; i++)
             if (!gen->pools[pool].items[i].used)
-                export(gen, gen->pools[pool].items[i].operand);
+                export(gen, gen->pools[pool].items[i].operand, no_glue);
     struct dag_operand chain = flush_pending(gen);
     if (chain.kind != DAG_ENTRY)
         LIST_PUSH(gen->arena, &gen->exports, chain);
@@ -430,7 +435,7 @@ static void add_gene(struct generator *gen, struct gene *gene) {
     else if (shape == SHAPE_LIVE_IN)
         add_live_in(gen, rng_below(&gene->kind, FLOAT + 1));
     else if (shape == SHAPE_LIVE_OUT)
-        export(gen, take(gen, rng_below(&gene->kind, FLOAT + 1)));
+        export(gen, take(gen, rng_below(&gene->kind, FLOAT + 1)), no_glue);
     else if (shape == SHAPE_INLINE_ASM)
         add_inline_asm(gen);
     else
