@@ -110,6 +110,16 @@ static bool replace_implicit_def(struct mir_instr *instr) {
     return true;
 }
 
+// LLVM's pipeline marks the first definition of a part `undef` instead.
+static bool replace_edited_implicit_def(struct mir_instr *instr) {
+    if (!mir_is(instr, MIR_IMPLICIT_DEF))
+        return false;
+    MIR_EACH_REFERENCE (other, instr->block->function, instr->operands->reg)
+        if (mir_is_def(other) && mir_reads_reg(other))
+            return replace_implicit_def(instr);
+    return false;
+}
+
 static bool defines_part(const struct mir_instr *instr) {
     return instr->operand_count && mir_is_def(instr->operands) && instr->operands->subreg &&
            !mir_has(instr, MIR_OP_TERMINATOR);
@@ -246,8 +256,8 @@ const struct known_defect amdgpu_known_defects[] = {
      .avoid = amdgpu_mark_undefined_reads},
     {"coalescer-hole-read-without-undef", COALESCER, "invalid-output: *",
      .avoid = amdgpu_mark_undefined_reads},
-    {"coalescer-erases-read-implicit-def", COALESCER, "invalid-output: A Subrange is not covered*",
-     .avoid_in = replace_implicit_def},
+    {"coalescer-erases-read-implicit-def", COALESCER, "crash: *|invalid-output: *",
+     .avoid_in = replace_edited_implicit_def},
     // The coalescer makes such an IMPLICIT_DEF of its own, from a copy of something undefined.
     {"coalescer-implicit-def-hides-rest", COALESCER, WRONG_CODE,
      .avoid = amdgpu_mark_undefined_reads},
