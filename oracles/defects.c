@@ -87,8 +87,9 @@ const char *explain_result(struct arena *arena, const struct evidence *evidence,
     // A fork may have mended some of them.
     for (defect_set left = suspects; left && !causes; left &= left - 1)
         causes = try_imitating(arena, evidence, lowest(left), result);
+    // Only a defect that can show in any way at all matches an empty symptom.
     if (!causes)
-        return NULL;
+        return explain_symptom(arena, evidence, "");
 
     bool several = causes != lowest(causes);
     for (defect_set left = causes; left && several && expected; left &= left - 1) {

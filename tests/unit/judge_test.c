@@ -66,9 +66,16 @@ static bool drop_dead_code_and_commute(struct mir_function *function, struct pas
     return drop_dead_code(function, run);
 }
 
+// The same difference, after a defect that can show in any way.
+static bool reach_stale_memory(struct mir_function *function, struct pass_run *run) {
+    pass_imitates(run, 1);
+    return drop_dead_code_and_commute(function, run);
+}
+
 static struct outcome judge_text(struct arena *arena, pass_function *run, const char *text,
                                  const struct reference *reference) {
-    struct mir_pass pass = {run, &(struct llvm_defect){"keeps-dead-code"}, 1};
+    static const struct llvm_defect defects[] = {{"keeps-dead-code"}, {"reads-stale-memory", "*"}};
+    struct mir_pass pass = {run, defects, COUNT_OF(defects)};
     struct mir_rules rules = {.core_pass = &pass, .interpreter = &any_interpreter};
     struct judge judge = {&rules, reference, .effort = EFFORT_THOROUGH, .explains = true};
     const struct mir_function *function =
@@ -93,6 +100,7 @@ static void check_every_verdict(const struct reference *reference) {
         {subtract, VERDICT_MISCOMPILE, BLAME_CORE, true, "-   %2:intregs = A2_sub"},
         {drop_dead_code, VERDICT_DIVERGE, BLAME_LLVM, false, "A2_addi"},
         {drop_dead_code_and_commute, VERDICT_DIVERGE, BLAME_CORE, true, "A2_add %1, %0"},
+        {reach_stale_memory, VERDICT_DIVERGE, BLAME_LLVM, false, "A2_add %1, %0"},
     };
     struct arena arena = {0};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -27,7 +27,8 @@ const struct llvm_defect wqm_defects[WQM_DEFECT_COUNT] = {
     [DEFECT_KILL_CONSTANT_MASK] = {"wqm-kill-constant-mask"},
     [DEFECT_WATERFALL_LOSES_HELPERS] = {"wqm-waterfall-loses-helpers"},
 
-    [DEFECT_DEBUG_HAS_NO_INDEX] = {"wqm-debug-has-no-index", CRASH_IN_PASS},
+    // It reads past a hash table. If it finds a stale index there, a switch may go anywhere.
+    [DEFECT_DEBUG_HAS_NO_INDEX] = {"wqm-debug-has-no-index", "*"},
     [DEFECT_SCC_LIVE_OUT] = {"wqm-scc-live-out", CRASH_IN_PASS},
     [DEFECT_QUERY_FIRST] = {"wqm-query-first", CRASH_IN_PASS "|Bad instruction parent pointer"},
     [DEFECT_IDLE_KILL_NO_SUCCESSOR] = {"wqm-idle-kill-no-successor", CRASH_IN_PASS
