@@ -68,7 +68,8 @@ static struct text run_on_qemu(struct trial *trial, const struct text *records) 
 
     run_quietly(ARGUMENTS("llc-22", "-x=mir", "-mtriple=hexagon", cpu_option, "-O0",
                           "-start-after=finalize-isel", "-hexagon-small-data-threshold=0",
-                          "-disable-hexagon-nv-schedule", "-spill-func-threshold-Os=99", "-filetype=obj", "-o", object),
+                          "-disable-hexagon-nv-schedule", "-spill-func-threshold-Os=99",
+                          "-filetype=obj", "-o", object),
                 &trial->text);
     run_quietly(ARGUMENTS("clang-22", "--target=hexagon", cpu_option, "-O1", "-G0", "-c",
                           text_keep(arena, &names),

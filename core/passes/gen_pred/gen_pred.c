@@ -30,7 +30,7 @@ static const struct llvm_defect defects[] = {
 // The most operands that a rewritten instruction has.
 enum { OPERAND_LIMIT = 4 };
 
-// LLVM walks every path this long behind a predicate. With three operands a step, that takes a while.
+// LLVM walks every path this long behind a predicate, which is slow with three operands a step.
 enum { SLOW_DISTANCE = 12 };
 
 // What the pass has learnt about one of the input's registers.
