@@ -73,7 +73,7 @@ static bool remove_copy_onto_itself(struct mir_instr *instr) {
     if (!mir_is(instr, MIR_COPY))
         return false;
     const struct mir_operand *to = instr->operands, *from = to + 1;
-    if (to->reg != from->reg || to->subreg != from->subreg || !mir_reads_reg(to))
+    if (to->reg != from->reg || to->subreg != from->subreg || (to->flags | from->flags) & MIR_UNDEF)
         return false;
     mir_remove(instr);
     return true;
