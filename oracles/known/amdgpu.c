@@ -120,6 +120,28 @@ static bool replace_edited_implicit_def(struct mir_instr *instr) {
     return false;
 }
 
+static bool copies_whole_tuple(const struct mir_instr *instr) {
+    const struct mir_operand *operands = instr->operands;
+    return mir_is(instr, MIR_COPY) && mir_is_virtual(operands[0].reg) &&
+           mir_is_virtual(operands[1].reg) && !operands[0].subreg && !operands[1].subreg &&
+           amdgpu_operand_bits(instr->block->function, operands) > 32;
+}
+
+// The coalescer does not see through SOFT_WQM, which is a plain copy until si-wqm.
+static bool hide_second_copy(struct mir_instr *copy) {
+    struct mir_function *function = copy->block->function;
+    if (!copies_whole_tuple(copy) || mir_unique_def(function, copy->operands[0].reg))
+        return false;
+    MIR_EACH_REFERENCE (other, function, copy->operands[1].reg)
+        if (other->instr != copy && mir_is_use(other) && copies_whole_tuple(other->instr)) {
+            MIR_BUILD(copy->block, copy, opcode_named(copy, "SOFT_WQM"), copy->operands[0],
+                      copy->operands[1]);
+            mir_remove(copy);
+            return true;
+        }
+    return false;
+}
+
 static bool defines_part(const struct mir_instr *instr) {
     return instr->operand_count && mir_is_def(instr->operands) && instr->operands->subreg &&
            !mir_has(instr, MIR_OP_TERMINATOR);
@@ -262,6 +284,7 @@ const struct known_defect amdgpu_known_defects[] = {
     {"coalescer-implicit-def-hides-rest", COALESCER, WRONG_CODE,
      .avoid = amdgpu_mark_undefined_reads},
     {"coalescer-implicit-def-hides-rest", COALESCER, WRONG_CODE, .avoid_in = replace_implicit_def},
+    {"coalescer-erases-restoring-copy", COALESCER, WRONG_CODE, .avoid_in = hide_second_copy},
 
     {"scheduler-index-taken-for-offset", SCHEDULER, WRONG_CODE, .avoid_in = move_buffer_index},
     {"scheduler-exports-drop-order", SCHEDULER, WRONG_CODE, .avoid_in = fence_after_exports},
