@@ -13,9 +13,9 @@ void *llvm::allocate_buffer(size_t size, size_t alignment) {
                                      : operator new(size);
 }
 
-void llvm::deallocate_buffer(void *buffer, size_t size, size_t alignment) {
+void llvm::deallocate_buffer(void *ptr, size_t size, size_t alignment) {
     if (needsAlignment(alignment))
-        operator delete(buffer, size, std::align_val_t(alignment));
+        operator delete(ptr, size, std::align_val_t(alignment));
     else
-        operator delete(buffer, size);
+        operator delete(ptr, size);
 }

@@ -151,10 +151,13 @@ void parseBatch(arena *arena, ParsedFile &file, batch &batch) {
 
 void printInput(ParsedFile &file, batch &batch) {
     TextStream before(batch.before);
-    printMIR(before, *file.module);
-    for (size_t i = 0; i < batch.count; i++)
-        if (batch.trials[i].verdict == VERDICT_OK)
-            printMIR(before, file.moduleInfo, *file.find(batch.functions[i]));
+    for (size_t i = 0; i < batch.count; i++) {
+        if (batch.trials[i].verdict != VERDICT_OK)
+            continue;
+        if (!batch.before.length)
+            printMIR(before, *file.module);
+        printMIR(before, file.moduleInfo, *file.find(batch.functions[i]));
+    }
 }
 
 void runParsed(arena *arena, ParsedFile &file, batch &batch) {
