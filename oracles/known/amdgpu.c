@@ -271,6 +271,8 @@ const struct known_defect amdgpu_known_defects[] = {
      .avoid = amdgpu_read_unread_parts},
     {"coalescer-debug-use-makes-subrange", COALESCER, "invalid-output: Subrange *",
      .avoid_in = remove_debug_value},
+    {"coalescer-remat-keeps-debug-subreg", COALESCER, "invalid-output: Invalid*subregister index*",
+     .avoid_in = remove_debug_value},
     {"coalescer-leaves-components", COALESCER, IN_PIECES, .avoid_in = keep_tuple_whole},
     {"coalescer-erases-read-implicit-def", COALESCER, "crash: *",
      .avoid = amdgpu_mark_undefined_reads},
