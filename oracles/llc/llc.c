@@ -156,8 +156,8 @@ bool llc_run_batch(const struct llc *llc, struct arena *arena, struct batch *bat
            run_stage(llc, arena, batch, "", &batch->before, error);
 }
 
-bool llc_compile(const struct llc *llc, struct arena *arena, const struct mir_target *target,
-                 const char *pass, struct source *source, struct error *error) {
+static bool compile(const struct llc *llc, struct arena *arena, const struct mir_target *target,
+                    const char *pass, struct source *source, struct error *error) {
     struct command command = start_command(llc, arena, target);
     add_option(&command, "-stop-before", pass);
     struct process process;
@@ -177,4 +177,32 @@ bool llc_compile(const struct llc *llc, struct arena *arena, const struct mir_ta
     }
     process_free(&process);
     return ok;
+}
+
+static bool name_values(struct arena *arena, struct source *ir, struct error *error) {
+    struct command command = {arena};
+    add_word(&command, MIRFUZZ_LLVM_TOOLS "/opt");
+    add_word(&command, "-passes=instnamer");
+    add_word(&command, "-S");
+    struct process process;
+    if (!run_command(&command, ir->chars, ir->length, COMPILE_SECONDS, &process, error))
+        return false;
+    bool ok = process.status == 0 || fail(error, "%s: opt cannot name its values", ir->name);
+    ir->length = process.output.length;
+    ir->chars = text_keep(arena, &process.output);
+    process_free(&process);
+    return ok;
+}
+
+// In MIR, a stack object finds its alloca by name. Clang gives none, and a pass may then crash as
+// it never would in llc's pipeline.
+bool llc_compile(const struct llc *llc, struct arena *arena, const struct mir_target *target,
+                 const char *pass, struct source *source, struct error *error) {
+    struct source ir = *source;
+    if (!compile(llc, arena, target, pass, source, error))
+        return false;
+    if (strcmp(llc->path, LINKED_LLC) != 0 || !strstr(source->chars, "name: '', type: default"))
+        return true;
+    *source = ir;
+    return name_values(arena, source, error) && compile(llc, arena, target, pass, source, error);
 }
