@@ -113,7 +113,7 @@ static void install_handlers(void) {
     for (size_t i = 0; i < COUNT_OF(fault_signals); i++)
         sigaction(fault_signals[i], &action, &guard.previous[fault_signals[i]]);
     action = (struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART | SA_NODEFER};
-    sigaction(SIGVTALRM, &action, NULL);
+    sigaction(SIGPROF, &action, NULL);
     pthread_atfork(NULL, NULL, note_timer_lost);
     guard.installed = true;
 }
@@ -123,7 +123,7 @@ static void start_ticking(void) {
     if (!guard.installed)
         install_handlers();
     struct timeval tick = {.tv_usec = 1000000 / TICKS_PER_SECOND};
-    setitimer(ITIMER_VIRTUAL, &(struct itimerval){tick, tick}, NULL);
+    setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
     guard.ticking = true;
 }
 
@@ -141,13 +141,13 @@ static struct text describe_stack(void) {
 
 static void describe_failure(struct guard_failure *failure) {
     struct text symptom = {0};
-    if (guard.signal == SIGVTALRM)
+    if (guard.signal == SIGPROF)
         text_puts(&symptom, "no progress");
     else if (guard.signal)
         symptom = describe_stack();
     else
         symptom_add_fatal_error(&symptom, guard.reason);
-    failure->verdict = guard.signal == SIGVTALRM ? VERDICT_HANG : VERDICT_CRASH;
+    failure->verdict = guard.signal == SIGPROF ? VERDICT_HANG : VERDICT_CRASH;
     snprintf(failure->symptom, sizeof failure->symptom, "%s", symptom.chars);
     snprintf(failure->reason, sizeof failure->reason, "%s", guard.signal ? "" : guard.reason);
     text_free(&symptom);

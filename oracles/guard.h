@@ -2,7 +2,7 @@
 //
 // A guarded call that fails is abandoned where it stood: nothing is unwound, and whatever it was
 // changing must not be used again. It may have damaged the heap too, which is why a finding is
-// confirmed in a new process. The guard uses SIGVTALRM and the fault signals; a fault outside a
+// confirmed in a new process. The guard uses SIGPROF and the fault signals; a fault outside a
 // guarded call goes to the handler that was there before. Calls do not nest.
 #pragma once
 

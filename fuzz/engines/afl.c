@@ -70,7 +70,7 @@ static void serve(struct worker *worker, const char *place) {
         return;
     }
     // The guard's timer would outlive exec, and its handler would not.
-    signal(SIGVTALRM, SIG_IGN);
+    signal(SIGPROF, SIG_IGN);
     become_afl_fuzz(worker, place, &error);
     worker_fail(worker, &error);
 }
