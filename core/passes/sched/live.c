@@ -95,7 +95,7 @@ void sched_revert_live_use(struct state *state, const struct unit *unit, uint16_
         release(state, live);
 }
 
-static void note_doubt(struct state *state, uint16_t reg, enum sched_defect defect) {
+void sched_note_doubt(struct state *state, uint16_t reg, enum sched_defect defect) {
     LIST_EACH (known, &state->doubts) {
         if (known->reg == reg && known->defect == defect)
             return;
@@ -113,7 +113,7 @@ static struct unit *last_user_of(struct state *state, const struct unit *def, st
         last = edge->unit->position < last->position ? edge->unit : last;
     }
     if (lowest != last)
-        note_doubt(state, first->reg, SCHED_LAST_USER_MISTAKEN);
+        sched_note_doubt(state, first->reg, SCHED_LAST_USER_MISTAKEN);
     return lowest;
 }
 
@@ -136,9 +136,6 @@ void sched_revert_live_defs(struct state *state, struct unit *unit) {
             make_live(state, edge->reg, unit,
                       sched_live(state, edge->reg) ? NULL : last_user_of(state, unit, edge));
     }
-    // The users of its restore still have their old edges, which now mislead.
-    if (unit->kind == SCHED_SAVE)
-        note_doubt(state, unit->copied_reg, SCHED_COPY_KEEPS_OLD_EDGE);
 }
 
 static void note_conflict(struct state *state, uint16_t reg) {
@@ -288,6 +285,8 @@ static bool reaches_readers(const struct state *state, uint16_t reg) {
             if (!(reads && node->kind == DAG_COPY_TO_REG) && dag_clobbers(state->target, node, reg))
                 held = NULL;
         }
+        if (unit->kind == SCHED_RESTORE && unit->copied_reg == reg) // even if nothing reads it
+            held = value_of(unit);
         EDGES_EACH (edge, unit->edges[SUCCS])
             held = edge->reg == reg ? value_of(unit) : held;
     }

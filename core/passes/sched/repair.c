@@ -133,6 +133,7 @@ static struct unit *save_around(struct state *state, struct unit *def, uint16_t 
     sched_count_registers(save);
     sched_count_registers(restore);
     sched_order_after(state, clobberer, save);
+    sched_note_doubt(state, reg, SCHED_COPY_KEEPS_OLD_EDGE); // those edges may come to mislead
     state->result->events[SCHED_COPIED]++;
     return restore;
 }

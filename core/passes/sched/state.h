@@ -200,6 +200,8 @@ bool sched_lists_register(const register_list *list, uint16_t reg);
 void sched_update_live(struct state *state, struct unit *unit);
 void sched_revert_live_use(struct state *state, const struct unit *unit, uint16_t reg);
 void sched_revert_live_defs(struct state *state, struct unit *unit);
+// Asks for a check, at the end, that a defect has not robbed a register of its value.
+void sched_note_doubt(struct state *state, uint16_t reg, enum sched_defect defect);
 // Ends the run as stuck if a register in doubt does not reach all of its readers.
 void sched_resolve_doubts(struct state *state);
 // Starting with `unit`, sets blocked units aside until one is not. NULL if all are.
