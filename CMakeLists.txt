@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(mirfuzz VERSION 0.1.0 LANGUAGES C CXX
+project(mirfuzz VERSION 0.1.1 LANGUAGES C CXX
         DESCRIPTION "Fuzzing and differential testing for LLVM's machine passes")
 
 option(MIRFUZZ_SANITIZE "Build with ASan and UBSan" OFF)
