@@ -369,9 +369,9 @@ static bool replay(struct worker *worker, const uint8_t *genome, size_t size) {
     arena_reset(&worker->case_arena);
     struct test_case generated = generate(worker, genome, size);
     const struct outcome *outcome = judge(worker, &generated, 1);
-    // With another build or other options, an old genome may now fail.
     if (outcome && may_be_damaged(worker, outcome))
         end_with(worker, JOB_PAUSED);
+    // With another build or other options, an old genome may now fail.
     if (outcome && outcome_is_finding(outcome))
         note_failure(worker, outcome, &generated, NULL);
     return !outcome || is_fit_to_breed(outcome);
